@@ -1,0 +1,3 @@
+from ishara.cli import main
+
+main()

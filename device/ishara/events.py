@@ -1,0 +1,91 @@
+"""What has happened. `msgspec.json.encode` gives each event's line, with its kind under `event`."""
+
+import msgspec
+
+Ranking = tuple[tuple[str, float], ...]
+
+
+class Event(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="event"):
+    time_s: float  # on the frames' clock
+
+
+class Visit(Event, frozen=True, tag="visit"):
+    """Somebody has begun to use the terminal."""
+
+
+class Sign(Event, frozen=True, tag="sign"):
+    pack: str
+    label: str
+    confidence: float
+    top: Ranking = ()
+    delay_s: float = 0.0  # from the sign being formed to this event
+    aspect: float | None = None
+    hands: tuple[list[list[float]], ...] = ()  # normalised points of the hands that made it
+
+
+class Rejection(Event, frozen=True, tag="rejection"):
+    """A hand was held still, but made no sign that the pack is sure of."""
+
+    pack: str
+    top: Ranking = ()
+
+
+class Word(Event, frozen=True, tag="word"):
+    word_id: str
+    text: str
+    labels: tuple[str, ...] = ()
+    spelled: bool = True  # False for a word sign
+
+
+class Speech(Event, frozen=True, tag="speech"):
+    text: str  # as the voice should get it
+    voice: str
+
+
+class Undo(Event, frozen=True, tag="undo"):
+    removed: str = ""
+
+
+class Cancel(Event, frozen=True, tag="cancel"):
+    """The open word was dropped unspoken."""
+
+
+class Cleared(Event, frozen=True, tag="cleared"):
+    """The message is gone, speech stops, and the terminal is ready for the next visitor."""
+
+
+class PackChanged(Event, frozen=True, tag="pack"):
+    pack: str
+
+
+class StaffCalled(Event, frozen=True, tag="call"):
+    call_id: str
+
+
+class StaffAcknowledged(Event, frozen=True, tag="acknowledged"):
+    call_id: str
+
+
+class Replied(Event, frozen=True, tag="reply"):
+    text: str
+
+
+class Marked(Event, frozen=True, tag="mark"):
+    word_id: str
+    right: bool
+
+
+class Fault(Event, frozen=True, tag="fault"):
+    part: str
+    problem: str
+
+
+class Recovered(Event, frozen=True, tag="recovered"):
+    part: str
+
+
+class Health(Event, frozen=True, tag="health"):
+    frames_per_s: float
+    frame_ms: float
+    temperature_c: float | None = None
+    under_voltage: bool = False

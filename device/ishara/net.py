@@ -1,0 +1,32 @@
+"""One TFLite network on LiteRT, taking and giving real numbers whatever its tensors hold."""
+
+from typing import Any
+
+import numpy as np
+from ai_edge_litert.interpreter import Interpreter
+
+from ishara.observation import Floats
+
+
+def dequantize(values: np.ndarray, details: dict[str, Any]) -> Floats:
+    scale, zero_point = details["quantization"]
+    real = values.astype(np.float32)
+    return (real - zero_point) * np.float32(scale) if scale else real
+
+
+class Net:
+    def __init__(self, model: bytes) -> None:
+        # One thread: a pool would spin between frames and cost more CPU than it saves time.
+        self.interpreter = Interpreter(model_content=model, num_threads=1)
+        self.interpreter.allocate_tensors()
+        self.input = self.interpreter.get_input_details()[0]
+        self.outputs = self.interpreter.get_output_details()
+
+    def __call__(self, values: Floats) -> list[Floats]:
+        """Every output for one sample, neither with a batch axis."""
+        scale, zero_point = self.input["quantization"]
+        if scale:
+            values = np.rint(values / scale + zero_point).clip(-128, 127)
+        self.interpreter.tensor(self.input["index"])()[0] = values
+        self.interpreter.invoke()
+        return [dequantize(self.interpreter.get_tensor(out["index"])[0], out) for out in self.outputs]

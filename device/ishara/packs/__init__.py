@@ -1,0 +1,1 @@
+"""Packs: the data that makes a sign language known to the device."""

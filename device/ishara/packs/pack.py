@@ -1,0 +1,52 @@
+"""Finding, checking and reading a pack."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import ishara_packs
+import msgspec
+
+from ishara.errors import IsharaError
+from ishara.packs.manifest import FORMAT, Manifest
+
+SHIPPED = Path(ishara_packs.__file__).parent
+MANIFEST_FILE = "pack.toml"
+
+
+@dataclass(frozen=True, eq=False)
+class Pack:
+    manifest: Manifest
+    files: Mapping[str, bytes]  # all that the device needs, so the folder may be replaced meanwhile
+    folder: Path | None = None
+
+
+def shipped_names() -> list[str]:
+    return sorted(path.parent.name for path in SHIPPED.glob(f"*/{MANIFEST_FILE}"))
+
+
+def load_pack(name_or_folder: str | Path) -> Pack:
+    shipped = str(name_or_folder) in shipped_names()
+    folder = SHIPPED / name_or_folder if shipped else Path(name_or_folder)
+    if not folder.is_dir():
+        raise IsharaError(
+            f"No pack '{name_or_folder}': give a folder or one of {', '.join(shipped_names())}."
+        )
+    try:
+        return _read(folder)
+    except (OSError, ValueError, msgspec.DecodeError) as error:
+        raise IsharaError(f"The pack in {folder} is damaged ({error}): copy or train it again.") from error
+
+
+def _read(folder: Path) -> Pack:
+    table = msgspec.toml.decode((folder / MANIFEST_FILE).read_bytes())
+    if isinstance(table.get("format"), int) and table["format"] > FORMAT:
+        raise IsharaError(f"The pack in {folder} has format {table['format']}: upgrade Ishara to read it.")
+    manifest = msgspec.convert(table, Manifest)
+    names = [net.file for net in manifest.nets] + list(filter(None, [manifest.language.words_file]))
+    files = {name: (folder / name).read_bytes() for name in names}
+    for net in manifest.nets:
+        if hashlib.sha256(files[net.file]).hexdigest() != net.sha256:
+            raise ValueError(f"{net.file} does not match its checksum")
+    return Pack(manifest, files, folder)

@@ -1,0 +1,27 @@
+"""The settings file as one frozen value. Every key has a default."""
+
+from ishara.settings.camera import CameraSettings
+from ishara.settings.console import ConsoleSettings
+from ishara.settings.conversation import ConversationSettings
+from ishara.settings.display import DisplaySettings
+from ishara.settings.fleet import FleetSettings
+from ishara.settings.log import LogSettings
+from ishara.settings.pins import PinSettings
+from ishara.settings.section import Section
+from ishara.settings.speech import SpeechSettings
+from ishara.settings.words import WordSettings
+
+
+class Settings(Section, frozen=True, kw_only=True):
+    format: int = 1
+    name: str = ""  # where the terminal stands, as staff would say it
+    packs: tuple[str, ...] = ("asl",)
+    camera: CameraSettings = CameraSettings()
+    display: DisplaySettings = DisplaySettings()
+    speech: SpeechSettings = SpeechSettings()
+    pins: PinSettings = PinSettings()
+    log: LogSettings = LogSettings()
+    conversation: ConversationSettings = ConversationSettings()
+    words: WordSettings = WordSettings()
+    console: ConsoleSettings = ConsoleSettings()
+    fleet: FleetSettings = FleetSettings()

@@ -1,0 +1,7 @@
+"""The `[pins]` table of the settings file."""
+
+from ishara.settings.section import Section
+
+
+class PinSettings(Section, frozen=True, kw_only=True):
+    pass

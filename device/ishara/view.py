@@ -1,0 +1,45 @@
+"""All that a screen or the console may show, as one immutable value."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ishara.observation import Floats
+from ishara.packs.pack import Pack
+
+Status = Literal["idle", "come_closer", "hand_seen", "out_of_service"]
+Staff = Literal["unavailable", "available", "confirm", "called", "coming"]
+
+
+@dataclass(frozen=True, slots=True)
+class Skeleton:
+    points: Floats  # (21, 2), normalised
+    attended: bool  # the hand that is being read
+    __hash__ = None  # type: ignore[assignment]
+
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    pack: Pack  # gives the language, the prompts and the chart of signs
+    status: Status = "idle"
+    held: str = ""  # the sign or control being held, as written
+    held_progress: float = 0.0
+    word: str = ""  # the open word
+    message: str = ""  # the words ended so far
+    spoken: str = ""  # what the speaker said last
+    offers: tuple[str, ...] = ()  # completions or close signs
+    chosen_offer: int | None = None
+    speak_in_s: float | None = None  # the countdown before speech
+    clear_in_s: float | None = None  # the warning before the text is cleared
+    staff: Staff = "unavailable"
+    reply: str = ""  # from staff
+    reply_age_s: float = 0.0  # screens page a long reply by this
+    faults: tuple[str, ...] = ()  # names of the failed parts
+    can_switch_pack: bool = False
+    # Guided modes (aiming, recording, field tests) show these in place of the invitation.
+    instruction: str = ""
+    target_label: str = ""
+    skeletons: tuple[Skeleton, ...] = ()
+    aspect: float = 4 / 3

@@ -1,0 +1,1 @@
+"""Ishara's desktop trainer: from recordings to an int8 pack."""
