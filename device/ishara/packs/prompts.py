@@ -3,8 +3,40 @@
 import msgspec
 
 
-class Prompts(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Prompts(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Plain text with no placeholders. Keep each as short as its English: it must fit a 128x64 display."""
+
+    sign_language: str = ""  # its name as its users write it; empty shows `Language.sign_language`
     invitation: str = "Raise your hand to sign"
     hand_seen: str = "I see your hand"
     come_closer: str = "Come closer"
+    make_sign: str = "Make this sign"
+    chart: str = "Signs I know"
+
+    finish_hint: str = "Lower hand to speak"
+    about_to_speak: str = "About to speak"
+    resume_hint: str = "Raise hand to go on"
+    spoken: str = "Said aloud"
+    about_to_clear: str = "About to clear"
+    keep_hint: str = "Raise hand to keep"
+    offers: str = "Did you mean"
+
+    # The names of the hand controls.
+    undo: str = "Undo"
+    cancel: str = "Cancel"
+    choose: str = "Choose"
+    speak: str = "Speak"
+    next_pack: str = "Language"
+    call_staff: str = "Call staff"
+
+    confirm_call: str = "Call staff?"
+    staff_called: str = "Calling staff"
+    staff_coming: str = "Staff are coming"
+    reply: str = "Staff say"
+
     out_of_service: str = "Out of service"
+    ask_staff: str = "Please ask staff"
+    camera_fault: str = "No camera"
+    speaker_fault: str = "No sound"
+    show_screen: str = "Show this to staff"  # in place of `spoken` while there is no sound
+    other_fault: str = "Needs service"
