@@ -21,13 +21,16 @@ class Prompts(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, for
     keep_hint: str = "Raise hand to keep"
     offers: str = "Did you mean"
 
-    # The names of the hand controls.
+    # The hand controls, and the options in their menu.
     undo: str = "Undo"
-    cancel: str = "Cancel"
+    options: str = "Options"
     choose: str = "Choose"
-    speak: str = "Speak"
-    next_pack: str = "Language"
+    cancel: str = "Cancel word"
+    speak: str = "Speak now"
+    repeat: str = "Say again"
+    clear: str = "Clear all"
     call_staff: str = "Call staff"
+    yes_call: str = "Yes, call"
 
     confirm_call: str = "Call staff?"
     staff_called: str = "Calling staff"

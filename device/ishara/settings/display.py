@@ -10,9 +10,9 @@ DisplayKind = Literal["auto", "none", "terminal", "pictures", "ssd1306", "sh1106
 Gpio = Annotated[int, Meta(ge=2, le=27)]
 Index = Annotated[int, Meta(ge=0)]
 
-I2C_PINS = {1: {"SDA": 2, "SCL": 3}}
-SPI_PINS = {0: {"MISO": 9, "MOSI": 10, "SCLK": 11}, 1: {"MISO": 19, "MOSI": 20, "SCLK": 21}}
-SPI_SELECT_PINS = {(0, 0): 8, (0, 1): 7, (1, 0): 18, (1, 1): 17, (1, 2): 16}
+I2C_PINS = {0: (0, 1), 1: (2, 3)}
+# The kernel takes a bus's chip selects too, whichever of them is wired.
+SPI_PINS = {0: (7, 8, 9, 10, 11), 1: (18, 19, 20, 21)}
 
 
 class DisplaySettings(Section, frozen=True, kw_only=True):
@@ -33,17 +33,27 @@ class DisplaySettings(Section, frozen=True, kw_only=True):
     reset_pin: Gpio = 25
     backlight_pin: Gpio | None = None  # left out where the backlight is wired to 3.3 V
 
-    def pins(self) -> dict[str, int]:
-        """The GPIO pins that this display takes, by the name that a clash is reported under."""
+    @property
+    def pins(self) -> dict[int, str]:
+        """What this display uses each GPIO pin for."""
+        return dict(self._claims())
+
+    def _claims(self) -> list[tuple[int, str]]:
         if self.kind in ("ssd1306", "sh1106"):
-            return {f"the display's I2C {name}": pin for name, pin in I2C_PINS.get(self.i2c_port, {}).items()}
+            return [(pin, "the display's I2C bus") for pin in I2C_PINS.get(self.i2c_port, ())]
         if self.kind != "st7789":
-            return {}
-        pins = {
-            **{f"the display's SPI {name}": pin for name, pin in SPI_PINS.get(self.spi_port, {}).items()},
-            "the display's SPI CS": SPI_SELECT_PINS.get((self.spi_port, self.spi_device)),
-            "display.dc_pin": self.dc_pin,
-            "display.reset_pin": self.reset_pin,
-            "display.backlight_pin": self.backlight_pin,
-        }
-        return {name: pin for name, pin in pins.items() if pin is not None}
+            return []
+        claims = [
+            *((pin, "the display's SPI bus") for pin in SPI_PINS.get(self.spi_port, ())),
+            (self.dc_pin, "display.dc_pin"),
+            (self.reset_pin, "display.reset_pin"),
+            (self.backlight_pin, "display.backlight_pin"),
+        ]
+        return [(pin, use) for pin, use in claims if pin is not None]
+
+    def __post_init__(self) -> None:
+        for pin, use in self._claims():
+            if self.pins[pin] != use:
+                raise ValueError(f"GPIO{pin} is both {use} and {self.pins[pin]}: move one of them")
+        if self.kind == "st7789" and (self.width_px > 320 or self.height_px > 240):
+            raise ValueError("an ST7789 has at most width_px = 320 and height_px = 240; rotate_deg turns it")

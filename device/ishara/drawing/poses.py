@@ -1,0 +1,137 @@
+"""Poses for the drawn hand, built from joint angles, so that it can sign before any pack exists.
+
+A pose is (21, 3) in palm lengths from the wrist, as a camera sees a right hand: y down, z away.
+"""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from ishara.observation import Floats
+
+Point = tuple[float, float, float]
+Bends = tuple[float, float, float, float]  # degrees: three joints towards the palm, then towards the thumb
+
+KNUCKLES = ((0.26, -0.97, 0.0), (0.02, -1.0, 0.0), (-0.2, -0.94, -0.01), (-0.4, -0.83, -0.04))
+BONE_LENGTHS = ((0.42, 0.25, 0.2), (0.46, 0.28, 0.21), (0.43, 0.26, 0.2), (0.33, 0.2, 0.18))
+THUMB_BASE = (0.24, -0.16, -0.08)
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    fingers: tuple[Bends, Bends, Bends, Bends]  # index to little
+    thumb: tuple[Point, Point, Point]  # its two joints and its tip
+    turn_deg: Point = (0, 0, 0)  # about the forearm, then towards the camera, then clockwise
+
+    def points(self) -> Floats:
+        points = [(0.0, 0.0, 0.0), THUMB_BASE, *self.thumb]
+        for knuckle, lengths, (*bends, spread) in zip(KNUCKLES, BONE_LENGTHS, self.fingers, strict=True):
+            bend, side = np.radians(np.cumsum(bends)), np.radians(spread)
+            bones = np.stack([np.cos(bend) * np.sin(side), -np.cos(bend) * np.cos(side), -np.sin(bend)], 1)
+            points += [knuckle, *(knuckle + np.cumsum(bones * np.array(lengths)[:, None], axis=0))]
+        pose = np.array(points)
+        for axis, degrees in zip(((0, -1, 0), (1, 0, 0), (0, 0, 1)), self.turn_deg, strict=True):
+            pose = pose @ cv2.Rodrigues(np.radians(degrees) * np.array(axis, float))[0].T
+        return pose.astype(np.float32)
+
+
+def _up(spread: float = 0) -> Bends:
+    return (4, 3, 2, spread)
+
+
+def _fingers(*bends: float, fan: float = 0) -> tuple[Bends, Bends, Bends, Bends]:
+    index, middle, ring, little = (
+        (bends[0], bends[1], bends[2], fan * side) for side in (1, 0.2, -0.6, -1.6)
+    )
+    return index, middle, ring, little
+
+
+FIST = _fingers(68, 105, 55, fan=4)
+FOLDED = _fingers(66, 105, 25, fan=7)  # the nails show
+DRAPED = _fingers(62, 85, 25, fan=4)  # over the thumb
+
+THUMB_OUT = ((0.55, -0.36, -0.12), (0.84, -0.52, -0.14), (1.1, -0.6, -0.14))
+THUMB_BESIDE = ((0.48, -0.5, -0.16), (0.52, -0.86, -0.22), (0.5, -1.14, -0.24))
+THUMB_IN_PALM = ((0.36, -0.46, -0.24), (0.14, -0.68, -0.3), (-0.1, -0.74, -0.28))
+THUMB_OVER_FIST = ((0.46, -0.48, -0.28), (0.3, -0.76, -0.54), (0.03, -0.86, -0.62))
+THUMB_OVER_RING = ((0.34, -0.46, -0.3), (0.12, -0.68, -0.52), (-0.14, -0.8, -0.6))
+THUMB_BETWEEN = ((0.38, -0.52, -0.2), (0.25, -0.86, -0.26), (0.15, -1.14, -0.24))
+
+OPEN = Shape(_fingers(4, 3, 2, fan=13), THUMB_OUT)
+ASL = {
+    "A": Shape(FOLDED, THUMB_BESIDE),
+    "B": Shape(_fingers(3, 2, 2, fan=-2), THUMB_IN_PALM),
+    "C": Shape(
+        _fingers(22, 48, 28), ((0.3, -0.32, -0.4), (0.24, -0.48, -0.68), (0.2, -0.66, -0.88)), (65, 0, 0)
+    ),
+    "D": Shape(
+        (_up(2), (48, 70, 35, 0), (48, 72, 35, -4), (45, 70, 35, -10)),
+        ((0.34, -0.4, -0.32), (0.2, -0.6, -0.54), (0.06, -0.8, -0.64)),
+        (30, 0, 0),
+    ),
+    "E": Shape(
+        _fingers(12, 110, 70, fan=-2), ((0.42, -0.46, -0.22), (0.2, -0.7, -0.3), (-0.08, -0.74, -0.28))
+    ),
+    "F": Shape(
+        ((52, 68, 35, 0), _up(2), _up(-9), _up(-22)),
+        ((0.44, -0.42, -0.26), (0.42, -0.62, -0.48), (0.32, -0.8, -0.62)),
+        (20, 0, 0),
+    ),
+    "G": Shape(
+        ((25, 5, 3, 0), *FIST[1:]),
+        ((0.44, -0.5, -0.2), (0.42, -0.82, -0.36), (0.4, -1.08, -0.44)),
+        (125, 0, 68),
+    ),
+    "H": Shape(((15, 3, 2, -2), (15, 3, 2, 1), *FIST[2:]), THUMB_OVER_RING, (165, 0, 78)),
+    "I": Shape((*FIST[:3], _up(-8)), THUMB_OVER_FIST),
+    "K": Shape((_up(8), (28, 5, 3, -12), *FOLDED[2:]), THUMB_BETWEEN),
+    "L": Shape((_up(3), *FOLDED[1:]), THUMB_OUT),
+    "M": Shape(
+        (*DRAPED[:3], (85, 100, 45, -10)), ((0.28, -0.48, -0.2), (-0.04, -0.7, -0.26), (-0.33, -0.93, -0.36))
+    ),
+    "N": Shape(
+        (*DRAPED[:2], (88, 100, 45, -4), (88, 100, 45, -10)),
+        ((0.34, -0.5, -0.2), (0.08, -0.78, -0.26), (-0.13, -1.06, -0.36)),
+    ),
+    "O": Shape(
+        _fingers(40, 62, 38, fan=-2),
+        ((0.32, -0.36, -0.36), (0.26, -0.54, -0.6), (0.18, -0.78, -0.7)),
+        (60, 0, 0),
+    ),
+    "P": Shape(
+        (_up(), (75, 8, 4, 0), *FIST[2:]),
+        ((0.36, -0.5, -0.22), (0.26, -0.8, -0.36), (0.16, -1.02, -0.48)),
+        (100, 0, 100),
+    ),
+    "Q": Shape(
+        ((45, 10, 5, 0), *FIST[1:]),
+        ((0.36, -0.38, -0.34), (0.36, -0.56, -0.64), (0.36, -0.72, -0.86)),
+        (95, 0, 115),
+    ),
+    "R": Shape(((14, 0, 0, -17), (-2, 6, 8, 14), *FOLDED[2:]), THUMB_OVER_RING),
+    "S": Shape(FIST, THUMB_OVER_FIST),
+    "T": Shape(
+        ((48, 90, 35, 8), *_fingers(80, 100, 45, fan=4)[1:]),
+        ((0.4, -0.52, -0.2), (0.24, -0.86, -0.3), (0.1, -1.2, -0.36)),
+    ),
+    "U": Shape((_up(-3), _up(1), *FOLDED[2:]), THUMB_OVER_RING),
+    "V": Shape((_up(12), _up(-11), *FOLDED[2:]), THUMB_OVER_RING),
+    "W": Shape(
+        (_up(14), _up(0), _up(-14), (62, 85, 35, -22)),
+        ((0.28, -0.44, -0.28), (0.02, -0.58, -0.42), (-0.22, -0.68, -0.5)),
+    ),
+    "X": Shape(((0, 72, 60, 0), *FIST[1:]), THUMB_OVER_FIST, (40, 0, 0)),
+    "Y": Shape((*FOLDED[:3], _up(-28)), ((0.54, -0.4, -0.12), (0.78, -0.62, -0.14), (1.0, -0.8, -0.14))),
+}
+ASL["J"] = ASL["I"]
+ASL["Z"] = replace(ASL["I"], fingers=(_up(), *FIST[1:]))
+
+
+def asl_pose(letter: str) -> Floats:
+    """For J and Z, the shape that makes the stroke."""
+    return ASL[letter].points()
+
+
+def place(pose: Floats, wrist_px: tuple[float, float], palm_px: float) -> Floats:
+    return pose * palm_px + np.array([*wrist_px, 0], np.float32)
