@@ -1,0 +1,105 @@
+"""Reading any mix of data sets as samples. Each reader is chosen by looking at the files."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from ishara.cameras.files import PHOTO_SUFFIXES, VIDEO_SUFFIXES
+from ishara.errors import IsharaError
+from ishara.observation import Needs
+from ishara_train.console import counted, listed
+from ishara_train.datasets.arrays import read_holistic, read_npz
+from ishara_train.datasets.bdsl47 import find_bdsl47, read_bdsl47
+from ishara_train.datasets.dataset import Dataset
+from ishara_train.datasets.extraction import VARIANTS
+from ishara_train.datasets.files import Entry, find_files
+from ishara_train.datasets.labels import unify
+from ishara_train.datasets.media import read_media
+from ishara_train.datasets.rows import read_tables
+from ishara_train.sample import Sample
+
+__all__ = ["VARIANTS", "Dataset", "read_data", "read_samples"]
+
+Reader = Callable[[Path, Sequence[Entry], Dataset], None]
+
+# The quick ones first, so that a bad row is named before any long extraction.
+READERS: dict[Reader, Iterable[str]] = {
+    read_tables: (".csv", ".tsv"),
+    read_npz: (".npz",),
+    read_holistic: (".npy",),
+    read_media: PHOTO_SUFFIXES | VIDEO_SUFFIXES,
+}
+_READER_OF = {suffix: reader for reader, suffixes in READERS.items() for suffix in suffixes}
+ADVICE = {
+    **dict.fromkeys((".pkl", ".pickle", ".p", ".joblib"), "pickles are never loaded; save the data as .npz"),
+    **dict.fromkeys((".xlsx", ".xls", ".ods", ".numbers"), "save spreadsheets as CSV UTF-8"),
+    **dict.fromkeys((".heic", ".heif"), "save these photos as JPEG"),
+    **dict.fromkeys((".rar", ".7z", ".tar", ".gz", ".tgz"), "unpack it first"),
+}
+WHAT_IS_READ = "give folders of photos or videos (label/ or signer/label/), recordings, .npz or CSV"
+BY_NAME_ONLY = {".txt": read_tables}  # in a folder these are licences and notes
+
+
+def read_data(paths: Iterable[str | Path], needs: Needs | None = None, *, variants: int = 0) -> Dataset:
+    """`variants` asks for that many further passes of the tracker over each photo, for training."""
+    data = Dataset(needs or Needs(), variants)
+    seen: set[Path] = set()
+    jobs = [job for path in paths for job in _jobs(Path(path), seen, data.notes)]
+    for reader, root, entries in sorted(jobs, key=lambda job: job[0] is read_media):
+        reader(root, entries, data)
+    if not data.samples:
+        raise IsharaError(data.notes[0] if data.notes else f"The data holds no samples: {WHAT_IS_READ}.")
+    data.samples = unify(data.samples)
+    data.notes += _handless_note(data.samples)
+    return data
+
+
+def read_samples(
+    paths: Iterable[str | Path], needs: Needs | None = None, *, variants: int = 0
+) -> list[Sample]:
+    return read_data(paths, needs, variants=variants).samples
+
+
+def _jobs(root: Path, seen: set[Path], notes: list[str]) -> list[tuple[Reader, Path, list[Entry]]]:
+    everything = find_files(root)
+    # Paths may overlap, and no file may count twice.
+    real = {entry.path.parent: entry.path.parent for entry in everything}
+    real = {folder: folder.resolve() for folder in real}
+    entries = [entry for entry in everything if real[entry.path.parent] / entry.path.name not in seen]
+    seen.update(real[entry.path.parent] / entry.path.name for entry in entries)
+    if everything and not entries:
+        return []
+    bdsl47 = set(find_bdsl47(root, entries))
+    groups: dict[Reader | None, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        by_name = BY_NAME_ONLY.get(entry.suffix) if entry.path == root else None
+        groups[read_bdsl47 if entry in bdsl47 else _READER_OF.get(entry.suffix, by_name)].append(entry)
+    others = Counter(entry.suffix for entry in groups.pop(None, []))
+    advice = [
+        f"{counted(others[suffix], f'{suffix} file')}: {ADVICE[suffix]}"
+        for suffix in others
+        if suffix in ADVICE
+    ]
+    if not groups:
+        raise IsharaError(
+            f"Found no sign data in {root}, only {advice[0]}."
+            if advice
+            else f"Found no sign data in {root}: {WHAT_IS_READ}."
+        )
+    notes += [f"In {root}, passed over {each}." for each in advice]
+    if unknown := [
+        f"{count} {suffix or 'unnamed'}" for suffix, count in others.items() if suffix not in ADVICE
+    ]:
+        notes.append(f"In {root}, passed over files that are no sign data: {listed(unknown)}.")
+    return [(reader, root, group) for reader, group in groups.items() if reader]
+
+
+def _handless_note(samples: Sequence[Sample]) -> list[str]:
+    handless = [sample for sample in samples if not sample.is_usable]
+    if not handless:
+        return []
+    counts = Counter(sample.label for sample in handless)
+    by_label = ", ".join(f"{label} {count}" for label, count in counts.most_common())
+    return [
+        f"No hand in {len(handless):,} of {len(samples):,} samples ({by_label}), such as {handless[0].origin}."
+    ]

@@ -1,0 +1,54 @@
+"""Folders of photos or videos, laid out as `label/` or `signer/label/`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from ishara.cameras.files import is_photo
+from ishara.errors import IsharaError
+from ishara.observation import Needs
+from ishara_train.datasets.dataset import Dataset
+from ishara_train.datasets.extraction import observe_photos, track_videos
+from ishara_train.datasets.files import Entry, labels_and_signers
+from ishara_train.sample import Sample
+
+
+class Labelled(NamedTuple):
+    path: Path
+    label: str
+    signer: str | None
+
+
+def label_media(root: Path, entries: Sequence[Entry], notes: list[str]) -> list[Labelled]:
+    if loose := [entry for entry in entries if not entry.folders]:
+        if len(loose) < len(entries):
+            notes.append(f"Passed over {len(loose)} outside the signs' folders, such as {loose[0].path}.")
+            entries = [entry for entry in entries if entry.folders]
+        elif not any(letter.isdigit() for entry in loose for letter in entry.path.stem):
+            return [Labelled(entry.path, entry.path.stem, None) for entry in loose]  # hello.mp4, thanks.mp4
+    names = labels_and_signers(root, [entry.folders for entry in entries])
+    return [Labelled(entry.path, *name) for entry, name in zip(entries, names, strict=True)]
+
+
+def extract_samples(files: Sequence[Labelled], data: Dataset) -> dict[Path, Sample]:
+    """A file that cannot be read is named in the notes, and does not stop the others."""
+    photos = [file.path for file in files if is_photo(file.path)]
+    videos = [file.path for file in files if not is_photo(file.path)]
+    found = dict(zip(photos, observe_photos(photos, data.needs, data.variants), strict=True))
+    video_needs = Needs(hands=2, face=True, pooled=data.needs.pooled)
+    found |= zip(videos, track_videos(videos, video_needs), strict=True)
+    samples = {}
+    for path, label, signer in files:
+        observations = found[path]
+        if isinstance(observations, IsharaError):
+            data.notes.append(f"Left out: {observations}")
+        elif is_photo(path):
+            first, variants = observations[:1], observations[1:]
+            samples[path] = Sample(label, signer, str(path), first, variants=variants, photo=path)
+        else:
+            samples[path] = Sample(label, signer, str(path), observations)
+    return samples
+
+
+def read_media(root: Path, entries: Sequence[Entry], data: Dataset) -> None:
+    data.samples += extract_samples(label_media(root, entries, data.notes), data).values()
