@@ -1,11 +1,17 @@
 """One TFLite network on LiteRT, taking and giving real numbers whatever its tensors hold."""
 
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
 from ishara.observation import Floats
+
+_STDERR_LOCK = threading.Lock()
 
 
 def dequantize(values: np.ndarray, details: dict[str, Any]) -> Floats:
@@ -14,11 +20,25 @@ def dequantize(values: np.ndarray, details: dict[str, Any]) -> Floats:
     return (real - zero_point) * np.float32(scale) if scale else real
 
 
+@contextmanager
+def _without_stderr() -> Iterator[None]:
+    """LiteRT announces its delegate from C++, with no switch, and that would pass for an error."""
+    kept, null = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(null, 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+        os.close(null)
+
+
 class Net:
     def __init__(self, model: bytes) -> None:
         # One thread: a pool would spin between frames and cost more CPU than it saves time.
-        self.interpreter = Interpreter(model_content=model, num_threads=1)
-        self.interpreter.allocate_tensors()
+        with _STDERR_LOCK, _without_stderr():
+            self.interpreter = Interpreter(model_content=model, num_threads=1)
+            self.interpreter.allocate_tensors()
         self.input = self.interpreter.get_input_details()[0]
         self.outputs = self.interpreter.get_output_details()
 

@@ -26,7 +26,7 @@ class Hand:
     points: Floats  # (21, 3) as MediaPipe normalises them: x and z by the frame's width, y by its height
     presence: float = 1.0
     rightness: float | None = None  # the landmark net's belief that this is a right hand, as pictured
-    pooled: Floats | None = None  # (1152,) the landmark net's last hidden layer, on request
+    pooled: Floats | None = None  # (504,) the landmark net's last hidden layer, on request
 
 
 @dataclass(frozen=True, slots=True, eq=False)

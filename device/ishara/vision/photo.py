@@ -1,0 +1,139 @@
+"""Hands in one photo, which gets more looks than a frame of video because it has no next frame."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from ishara.observation import FINGERS, WRIST, Frame, Needs, Observation, Pixels
+from ishara.vision.landmarks import LandmarkReader, Sighting
+from ishara.vision.palms import PalmFinder
+from ishara.vision.region import Region, around_hand, whole_frame
+from ishara.vision.store import read_network
+
+# The palm net misses a hand that fills the picture, so it also looks from further away.
+ZOOMS_OUT = (1.0, 1.8, 3.0)
+MIN_PALM_SCORE = 0.3
+SURE_PALM_SCORE = 0.8
+MIN_PRESENCE = 0.6
+SURE_PRESENCE = 0.95
+MAX_CANDIDATES = 4  # a look
+MAX_HANDS = 2
+MIN_SECOND_HAND_SIZE = 0.45  # of the first; anything smaller is a finger taken for a hand, or far behind
+
+
+class PhotoReader:
+    def __init__(self) -> None:
+        self._palms = PalmFinder(read_network("palm"))
+        self._landmarks = LandmarkReader(read_network("landmarks"))
+
+    def observe(self, frame: Frame, needs: Needs) -> Observation:
+        """The most prominent hand comes first."""
+        found = self._search(frame.bgr) or self._try_as_close_up(frame.bgr)
+        found.sort(key=lambda hand: -hand.region.side_px * hand.presence)
+        hands = [self._from_both_sides(frame.bgr, hand.region, needs) for hand in found[:MAX_HANDS]]
+        return _observation(frame, hands, needs)
+
+    def variants(self, frame: Frame, seen: Observation, needs: Needs, count: int) -> tuple[Observation, ...]:
+        """The same hands as video would show them: loosely framed, small, noisy. For training."""
+        random = np.random.default_rng(0)
+        regions = [around_hand(seen.points_px(hand)) for hand in seen.hands]
+        found = []
+        for _ in range(count if regions else 0):
+            degraded = _degrade(frame.bgr, random.uniform(60, 200) / regions[0].side_px, random)
+            hands = [
+                self._landmarks.read(degraded, _jitter(region, random), needs.pooled) for region in regions
+            ]
+            if all(hand.presence > MIN_PRESENCE for hand in hands):
+                found.append(_observation(frame, hands, needs))
+        return tuple(found)
+
+    def _search(self, bgr: Pixels) -> list[Sighting]:
+        found: list[Sighting] = []
+        for look in _looks(bgr):
+            if self._add_hands(bgr, bgr, look, found):
+                break
+        if len(found) == 1:
+            # Beside a hand that touches it, the palm net overlooks the second, so the first is blotted out.
+            blotted = _blot_out(bgr, found[0])
+            nearby = replace(found[0].region, side_px=found[0].region.side_px * 2.5, turn_rad=0.0)
+            self._add_hands(bgr, blotted, nearby, found)
+        largest_px = max((hand.region.side_px for hand in found), default=0.0)
+        return [hand for hand in found if hand.region.side_px > MIN_SECOND_HAND_SIZE * largest_px]
+
+    def _add_hands(self, bgr: Pixels, searched: Pixels, look: Region, found: list[Sighting]) -> bool:
+        """Keeps the best sighting of each hand. True if one of them is beyond doubt."""
+        sure = False
+        for palm in self._palms.find(searched, look, MIN_PALM_SCORE)[:MAX_CANDIDATES]:
+            hand = self._settle(bgr, palm.hand)
+            twins = [other for other in found if other.is_same_hand(hand)]
+            if hand.presence > max((twin.presence for twin in twins), default=MIN_PRESENCE):
+                found[:] = [other for other in found if other not in twins] + [hand]
+            sure |= palm.score > SURE_PALM_SCORE and hand.presence > SURE_PRESENCE
+        return sure
+
+    def _try_as_close_up(self, bgr: Pixels) -> list[Sighting]:
+        """A crop so tight that it shows no whole palm is itself about what the landmark net expects."""
+        frame = whole_frame(bgr, 1.3)
+        tries = [self._settle(bgr, replace(frame, turn_rad=quarter * math.pi / 2)) for quarter in range(4)]
+        best = max(tries, key=lambda hand: hand.presence)
+        return [best] if best.presence > SURE_PRESENCE and best.region.side_px > frame.side_px / 2 else []
+
+    def _settle(self, bgr: Pixels, region: Region) -> Sighting:
+        """A second pass frames the hand as tracking would."""
+        hand = self._landmarks.read(bgr, region)
+        return self._landmarks.read(bgr, hand.region) if hand.presence > 0.1 else hand
+
+    def _from_both_sides(self, bgr: Pixels, region: Region, needs: Needs) -> Sighting:
+        """The mean over the crop and its mirror image is steadier, and the same for either hand."""
+        plain, mirror = (
+            self._landmarks.read(bgr, replace(region, mirrored=m), needs.pooled) for m in (False, True)
+        )
+        points_px = (plain.points_px + mirror.points_px) / 2
+        pooled = None if plain.pooled is None or mirror.pooled is None else (plain.pooled + mirror.pooled) / 2
+        presence, rightness = (plain.presence + mirror.presence) / 2, (plain.rightness + mirror.rightness) / 2
+        return Sighting(points_px, presence, rightness, pooled, around_hand(points_px))
+
+
+def _looks(bgr: Pixels) -> Iterator[Region]:
+    for zoom_out in ZOOMS_OUT:
+        yield whole_frame(bgr, zoom_out)
+    yield replace(whole_frame(bgr, 1.4), mirrored=True)
+    yield whole_frame(bgr, 0.55)  # someone standing far off
+
+
+def _blot_out(bgr: Pixels, hand: Sighting) -> Pixels:
+    blotted, points = bgr.copy(), hand.points_px[:, :2].astype(np.int32)
+    colour, thickness_px = cv2.mean(bgr), max(round(hand.region.side_px * 0.13), 1)
+    cv2.polylines(blotted, [points[[WRIST, *finger]] for finger in FINGERS], False, colour, thickness_px)
+    return blotted
+
+
+def _observation(frame: Frame, hands: list[Sighting], needs: Needs) -> Observation:
+    height_px, width_px = frame.bgr.shape[:2]
+    found = tuple(hand.as_hand(identity, frame.bgr) for identity, hand in enumerate(hands))
+    return Observation(frame.time_s, width_px, height_px, found, bgr=frame.bgr if needs.picture else None)
+
+
+def _jitter(region: Region, random: np.random.Generator) -> Region:
+    shift_x, shift_y, zoom, turn_rad = random.normal(0, [0.03, 0.03, 0.08, 0.15]).tolist()
+    return Region(
+        region.x_px + shift_x * region.side_px,
+        region.y_px + shift_y * region.side_px,
+        region.side_px * math.exp(zoom),
+        region.turn_rad + turn_rad,
+        mirrored=bool(random.integers(2)),
+    )
+
+
+def _degrade(bgr: Pixels, scale: float, random: np.random.Generator) -> Pixels:
+    size = bgr.shape[1::-1]
+    small = cv2.resize(
+        bgr, [max(round(side * min(scale, 1)), 1) for side in size], interpolation=cv2.INTER_AREA
+    )
+    noisy = (
+        small * random.uniform(0.6, 1.15) + 3 * random.standard_normal(small.shape[:2], np.float32)[..., None]
+    )
+    return np.asarray(cv2.resize(noisy.clip(0, 255).astype(np.uint8), size), np.uint8)
