@@ -8,6 +8,16 @@ from ishara.packs.pack import Pack
 
 Status = Literal["idle", "come_closer", "hand_seen", "out_of_service"]
 Staff = Literal["unavailable", "available", "confirm", "called", "coming"]
+Control = Literal["", "undo", "cancel", "options", "choose"]
+OptionAction = Literal[
+    "offer", "speak", "repeat", "cancel", "clear", "next_pack", "call_staff", "confirm_call"
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    action: OptionAction
+    text: str = ""  # the word offered, or the name of the next sign language
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,16 +33,21 @@ class Skeleton:
 @dataclass(frozen=True, slots=True)
 class View:
     pack: Pack  # gives the language, the prompts and the chart of signs
+    packs: tuple[Pack, ...] = ()  # all of that sign language
     status: Status = "idle"
-    held: str = ""  # the sign or control being held, as written
-    held_progress: float = 0.0
+    held: str = ""  # the sign being held, as written
+    control: Control = ""  # or the hand control
+    held_progress: float = 0.0  # of either
     word: str = ""  # the open word
     message: str = ""  # the words ended so far
     spoken: str = ""  # what the speaker said last
     offers: tuple[str, ...] = ()  # completions or close signs
-    chosen_offer: int | None = None
+    offers_urgent: bool = False  # the reading is in doubt, so the visitor should look at them
+    menu: tuple[Option, ...] = ()  # empty while it is closed
+    chosen_option: int = 0
     speak_in_s: float | None = None  # the countdown before speech
     clear_in_s: float | None = None  # the warning before the text is cleared
+    countdown_share: float = 0.0  # what is left of either, from 1 to 0
     staff: Staff = "unavailable"
     reply: str = ""  # from staff
     reply_age_s: float = 0.0  # screens page a long reply by this

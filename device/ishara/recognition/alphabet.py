@@ -1,0 +1,67 @@
+"""The still signs of one sign language as one set, however many packs they come from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ishara.events import Ranking
+from ishara.observation import Floats, Hand, Observation
+from ishara.packs.manifest import SignSpec
+from ishara.packs.pack import Pack
+from ishara.recognition.classifier import Classifier
+from ishara.spelling.twins import twin_signs
+
+RUNNERS_UP = 5
+LATER_PACK_WEIGHT = 0.7  # where two packs are equally sure, the one named first leads
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Glance:
+    """One frame's reading."""
+
+    scores: Floats  # for each sign of the alphabet; sums to 1
+    best: int
+    confidence: float
+    sureness: float  # the confidence over what its pack asks for, so 1 or more is accepted
+
+
+class Alphabet:
+    def __init__(self, packs: Sequence[Pack]) -> None:
+        self.classifiers = [Classifier(pack) for pack in packs]
+        self.signs: list[SignSpec] = [sign for pack in packs for sign in pack.manifest.signs]
+        self.pack_names = [pack.manifest.name for pack in packs for _ in pack.manifest.signs]
+        self._thresholds = [max(pack.manifest.thresholds.min_confidence, 1e-3) for pack in packs]
+        # Signs with one hand shape (V and 2) count as the first of them; the decoder settles which is meant.
+        places = {sign.label: place for place, sign in reversed(list(enumerate(self.signs)))}
+        places |= {label: min(places[label], places[twin.label]) for label, twin in twin_signs(packs).items()}
+        self._places = [np.array([places[label] for label in each.labels]) for each in self.classifiers]
+
+    def read(self, observation: Observation, hands: Sequence[Hand]) -> Glance:
+        scores = np.zeros(len(self.signs))
+        sureness, confidence, weight = 0.0, 0.0, 1.0
+        for classifier, places, threshold in zip(
+            self.classifiers, self._places, self._thresholds, strict=True
+        ):
+            reading = classifier.read(observation, hands[: classifier.needs.hands])
+            scores[places] += reading.probabilities * (weight * reading.confidence + 1e-6)
+            sureness, confidence = max(
+                (sureness, confidence), (reading.confidence / threshold, reading.confidence)
+            )
+            weight = LATER_PACK_WEIGHT
+        return Glance(scores / scores.sum(), int(scores.argmax()), confidence, sureness)
+
+    def certain(self, sign: int, confidence: float) -> Glance:
+        """A reading that geometry has made, and not a net."""
+        scores = np.zeros(len(self.signs))
+        scores[sign] = 1
+        return Glance(scores, sign, confidence, 1.0)
+
+    def slot(self, given: int, evidence: Floats) -> tuple[tuple[SignSpec, float], ...]:
+        """The sign given, then its runners-up."""
+        shares = evidence / evidence.sum()
+        others = [sign for sign in np.argsort(-shares)[:RUNNERS_UP] if sign != given and shares[sign] > 1e-3]
+        return tuple((self.signs[sign], float(shares[sign])) for sign in (given, *others))
+
+    def top(self, given: int, evidence: Floats) -> Ranking:
+        return tuple((sign.label, round(share, 4)) for sign, share in self.slot(given, evidence))

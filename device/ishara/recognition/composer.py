@@ -1,0 +1,215 @@
+"""The open word in one sign language, whether it is spelled or signed, and which of the two it is."""
+
+import math
+from collections.abc import Sequence
+
+from ishara.events import Cancel, Event, Sign, Undo
+from ishara.observation import Needs, Observation
+from ishara.packs.manifest import SignSpec
+from ishara.packs.pack import Pack
+from ishara.recognition.attention import Focus
+from ishara.recognition.message import Utterance
+from ishara.recognition.speller import MAX_LETTERS, Speller
+from ishara.recognition.trail import Trail
+from ishara.recognition.words.spotter import Spotted, Spotter
+from ishara.settings import Settings
+from ishara.spelling.decoder import Decoded, Decoder
+
+Outcome = Event | Utterance  # an Utterance is a word that has ended and is to be spoken
+
+LEAD_IN_S = 0.3  # letters read this long before a word sign or a control were the hand getting there
+SPELLING_LETTERS = 3
+
+
+class Composer:
+    def __init__(self, packs: Sequence[Pack], settings: Settings, site_words: Sequence[str]) -> None:
+        self.packs = tuple(packs)
+        self.language = packs[0].manifest.language.sign_language
+        self._words = settings.words
+        self._voice = packs[0].manifest.language.voice
+        self._spotters = {pack: Spotter(pack) for pack in packs if pack.manifest.spotting}
+        self._speller = None
+        needs = [spotter.needs for spotter in self._spotters.values()]
+        if still := [pack for pack in packs if pack not in self._spotters]:
+            decoder = Decoder(still, site_words, settings.conversation.patterns)
+            self._speller = Speller(still, decoder, settings.conversation.hold_s)
+            needs += [classifier.needs for classifier in self._speller.alphabet.classifiers]
+        self.needs = Needs(
+            hands=max(need.hands for need in needs),
+            pooled=any(need.pooled for need in needs),
+            picture=any(need.picture for need in needs),
+            face=any(need.face for need in needs),
+        )
+        self._signed: tuple[Utterance, ...] = ()  # one word sign, or close ones to choose from
+        self.raised_s = -math.inf  # when the hand last came up
+        self.signing = False  # in the newest frame
+        self.undo_asked = False  # by a pack's own sign, in the newest frame
+
+    @property
+    def _decoded(self) -> Decoded | None:
+        return self._speller.decoded if self._speller else None
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self._signed or (self._speller and self._speller.holds))
+
+    @property
+    def text(self) -> str:
+        return self._decoded.text if self._decoded else self._signed[0].text if self.is_word_sign else ""
+
+    @property
+    def is_word_sign(self) -> bool:
+        return len(self._signed) == 1
+
+    @property
+    def awaits_choice(self) -> bool:
+        return len(self._signed) > 1
+
+    @property
+    def speakable(self) -> bool:
+        return self.is_word_sign or bool(self._speller and self._speller.deliberate)
+
+    @property
+    def offers(self) -> tuple[str, ...]:
+        if self.awaits_choice:
+            return tuple(word.text for word in self._signed)
+        return tuple(self._decoded.offers) if self._decoded else ()
+
+    @property
+    def in_doubt(self) -> bool:
+        return self.awaits_choice or bool(self._decoded and self._decoded.unsure)
+
+    @property
+    def held(self) -> tuple[str, float]:
+        """The sign that the hand seems to be making, and its progress."""
+        if self._speller:
+            smoother = self._speller.reader.smoother
+            if smoother.forming and smoother.progress:
+                return self._speller.alphabet.signs[smoother.forming.sign].written[0], smoother.progress
+            if self.signing and self._decoded and smoother.given:
+                return self._speller.alphabet.signs[smoother.given.sign].written[0], 1.0
+        return "", 0.0
+
+    def spell(
+        self, now_s: float, elapsed_s: float, observation: Observation, focus: Focus, trail: Trail
+    ) -> list[Outcome]:
+        if self._speller is None:
+            return []
+        events, role = self._speller.step(now_s, elapsed_s, observation, focus.hands, trail)
+        self.signing = role is not None or self._speller.holding(observation.time_s)
+        self.undo_asked = role == "undo"
+        outcomes: list[Outcome] = [*events]
+        if role == "space" or len(self._speller.holds) >= MAX_LETTERS:
+            return outcomes + self.finish(now_s, asked=role == "space")
+        return self._end_signed() + outcomes if self._signed and self._speller.deliberate else outcomes
+
+    def spot(self, now_s: float, observation: Observation | None, focus: Focus) -> list[Outcome]:
+        """With no observation, the input has ended."""
+        outcomes: list[Outcome] = []
+        for pack, spotter in self._spotters.items():
+            spotted = spotter.step(observation, focus.near_hands) if observation else spotter.finish()
+            if spotted and not self._is_spelling(spotted):
+                outcomes += self._take_signed(now_s, pack, spotted)
+        return outcomes
+
+    def _is_spelling(self, spotted: Spotted) -> bool:
+        if self._speller is None or not self._speller.deliberate:
+            return False
+        holds = [hold for hold in self._speller.holds if hold.end_s >= self.raised_s]
+        earlier = any(hold.end_s < spotted.start_s - LEAD_IN_S for hold in holds)
+        return earlier or len(holds) >= SPELLING_LETTERS
+
+    def _take_signed(self, now_s: float, pack: Pack, spotted: Spotted) -> list[Outcome]:
+        replaces = False
+        if self._speller:
+            self._speller.withdraw(lambda hold: hold.end_s > spotted.start_s - LEAD_IN_S)
+            replaces = self._speller.announcer.take_replacement()
+            self._speller.reader.pass_over()
+        outcomes = self.finish(now_s)
+        self._signed = tuple(self._utterance(pack, sign) for sign, _ in spotted.choices)
+        self.signing = True
+        if self.is_word_sign:
+            sign, confidence = spotted.choices[0]
+            name = pack.manifest.name
+            outcomes.append(
+                Sign(
+                    time_s=now_s,
+                    pack=name,
+                    label=sign.label,
+                    confidence=round(confidence, 4),
+                    top=spotted.top,
+                    replaces=replaces,
+                )
+            )
+        return outcomes
+
+    def _utterance(self, pack: Pack, sign: SignSpec) -> Utterance:
+        text = self._words.phrase(sign.label, sign.written[0])
+        spoken = self._words.phrase(sign.label, sign.spoken or text)
+        return Utterance(text, spoken, pack.manifest.language.voice, (sign.label,), spelled=False)
+
+    def _end_signed(self) -> list[Outcome]:
+        """Close signs that nobody chose between are never spoken."""
+        signed, self._signed = self._signed, ()
+        return [*signed] if len(signed) == 1 else []
+
+    def hand_gone(self, now_s: float) -> list[Event]:
+        self.signing = False
+        if self._speller is None:
+            return []
+        self._speller.reader.restart()
+        self._speller.drop_fleeting()
+        return self._speller.announcer.release(now_s) if self._decoded else []
+
+    def yield_to_control(self, since_s: float) -> None:
+        if self._speller:
+            self._speller.withdraw(lambda hold: hold.start_s > since_s - LEAD_IN_S * 2)
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        """Whatever the hand is doing now is no sign."""
+        for spotter in self._spotters.values():
+            spotter.reset()
+        if self._speller:
+            self._speller.reader.pass_over()
+
+    def finish(self, now_s: float, asked: bool = False) -> list[Outcome]:
+        """Ends the open word. Letters that may have been chance are spoken only if the visitor `asked`."""
+        outcomes = self._end_signed()
+        if (speller := self._speller) is None:
+            return outcomes
+        speller.drop_fleeting()
+        speller.decode()
+        if speller.decoded and (asked or speller.deliberate):
+            return outcomes + self._end_spelled(now_s, speller, speller.decoded)
+        return outcomes + self.cancel(now_s)
+
+    def _end_spelled(self, now_s: float, speller: Speller, decoded: Decoded) -> list[Outcome]:
+        signs = speller.announcer.release(now_s)
+        word = Utterance(decoded.text, decoded.spoken, self._voice, speller.labels)
+        speller.clear()
+        return [*signs, word]
+
+    def choose(self, now_s: float, offer: str) -> list[Outcome]:
+        if chosen := [word for word in self._signed if word.text == offer]:
+            self.cancel(now_s)
+            return [chosen[0]]
+        if self._speller and offer in self.offers:
+            return self._end_signed() + self._end_spelled(
+                now_s, self._speller, self._speller.decoder.accept(offer)
+            )
+        return []
+
+    def undo(self, now_s: float) -> list[Event]:
+        if self._speller and self._decoded:
+            return [*self._speller.announcer.release(now_s), Undo(time_s=now_s, removed=self._speller.undo())]
+        removed = self.text
+        self.cancel(now_s)
+        return [Undo(time_s=now_s, removed=removed)]
+
+    def cancel(self, now_s: float) -> list[Event]:
+        shown = bool(self.text or self._signed)
+        self._signed = ()
+        if self._speller:
+            self._speller.clear()
+        return [Cancel(time_s=now_s)] if shown else []

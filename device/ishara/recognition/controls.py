@@ -1,0 +1,93 @@
+"""The hand controls: holding a gesture, and the menu that one of them opens.
+
+The menu's highlight steps on by itself, so it needs no aim, no left or right, and one line of a display.
+"""
+
+from typing import Literal
+
+from ishara.recognition.gestures import Gesture, gesture_of, is_open
+from ishara.recognition.trail import Trail
+from ishara.view import Control, Option
+
+Fired = Literal["undo", "cancel", "options"] | Option
+
+HOLD_S: dict[Control, float] = {"undo": 0.5, "cancel": 2.0, "options": 0.8, "choose": 0.3}
+FLICKER_S = 0.25  # a gesture outlasts this much misreading
+STEADY_SPEED = 1.5  # palm lengths a second
+OPTION_S = 1.5
+MENU_ROUNDS = 3
+MENU_LEFT_S = 1.0
+
+
+class Controls:
+    def __init__(self) -> None:
+        self.menu: tuple[Option, ...] = ()
+        self.control: Control = ""
+        self._gesture: Gesture | None = None
+        self._held_s = 0.0
+        self._missed_s = 0.0
+        self._browsed_s = 0.0
+
+    @property
+    def busy(self) -> bool:
+        """The hand is working a control, and so is not signing."""
+        return bool(self._gesture or self.menu)
+
+    @property
+    def progress(self) -> float:
+        return min(self._held_s / HOLD_S[self.control], 1.0) if self.control else 0.0
+
+    @property
+    def chosen_option(self) -> int:
+        return int(self._browsed_s / OPTION_S) % len(self.menu) if self.menu else 0
+
+    def show(self, menu: tuple[Option, ...]) -> None:
+        self.menu, self._browsed_s = menu, 0.0
+
+    def step(self, elapsed_s: float, trail: Trail | None) -> Fired | None:
+        """`trail` is None while no hand is raised."""
+        gesture = gesture_of(trail.postures[-1]) if trail else None
+        if self.menu:
+            browsing = trail is not None and is_open(trail.postures[-1])
+            if browsing:
+                self._browse(elapsed_s)
+            if gesture == "options":
+                gesture = None
+        elif gesture == "choose" and self._gesture != "choose":
+            gesture = None
+        if gesture is None or (self._gesture and gesture != self._gesture):
+            self._miss(elapsed_s)
+            return None
+        self._missed_s = 0.0
+        if self._gesture is None:
+            self._gesture, self.control, self._held_s = gesture, gesture, 0.0
+        elif trail and trail.speed < STEADY_SPEED:
+            self._held_s += elapsed_s
+        return self._fire() if self.progress >= 1 else None
+
+    def _browse(self, elapsed_s: float) -> None:
+        self._browsed_s += elapsed_s
+        self._missed_s = min(self._missed_s, FLICKER_S)
+        if self._browsed_s > OPTION_S * len(self.menu) * MENU_ROUNDS:
+            self.menu = ()
+
+    def _miss(self, elapsed_s: float) -> None:
+        self._missed_s += elapsed_s
+        if self._missed_s > FLICKER_S:
+            self._gesture, self.control = None, ""
+        if self._missed_s > MENU_LEFT_S:
+            self.menu = ()
+
+    def _fire(self) -> Fired | None:
+        """The gesture stays, with no control, until the hand leaves it; so it fires once."""
+        control, self.control, self._held_s = self.control, "", 0.0
+        menu, chosen, self.menu = self.menu, self.chosen_option, ()
+        match control:
+            case "choose":
+                return menu[chosen] if menu else None
+            case "undo" if not menu:
+                self.control = "cancel"
+                return "undo"
+            case "cancel" | "options":
+                return control
+        return None

@@ -1,0 +1,70 @@
+"""The few measures of a hand that attention, controls and strokes share."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ishara.observation import MIDDLE_KNUCKLE, WRIST, Floats
+
+Point = list[float]
+
+THUMB, INDEX, MIDDLE, RING, LITTLE = range(5)
+KNUCKLES = (2, 5, 9, 13, 17)
+TIPS = (4, 8, 12, 16, 20)
+PALM_LENGTH_PER_WIDTH = 1.4
+# A fingertip's distance from the wrist, over its knuckle's.
+STRAIGHT_REACH = 1.45
+FOLDED_REACH = 1.25
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Posture:
+    """Plain lists, since numpy is slower than Python on so few numbers."""
+
+    time_s: float
+    points: list[Point]  # pixels
+    centre: complex  # of the palm, as x + iy
+    size_px: float  # the palm's length, however it is turned
+    tips: tuple[complex, ...]  # from the centre, in palm lengths
+    reach: tuple[float, ...]
+
+    @classmethod
+    def measure(cls, time_s: float, points_px: Floats) -> "Posture":
+        points = np.asarray(points_px).tolist()
+        wrist, index, little = points[WRIST], points[KNUCKLES[INDEX]], points[KNUCKLES[LITTLE]]
+        knuckles_px = [max(math.dist(wrist, points[knuckle]), 1e-6) for knuckle in KNUCKLES]
+        size_px = max(knuckles_px[MIDDLE], PALM_LENGTH_PER_WIDTH * math.dist(index, little))
+        centre = complex(wrist[0] + index[0] + little[0], wrist[1] + index[1] + little[1]) / 3
+        tips = tuple((complex(*points[tip][:2]) - centre) / size_px for tip in TIPS)
+        reach = tuple(math.dist(wrist, points[tip]) / px for tip, px in zip(TIPS, knuckles_px, strict=True))
+        return cls(time_s, points, centre, size_px, tips, reach)
+
+    def at(self, point: int) -> complex:
+        return complex(*self.points[point][:2])
+
+    def span(self, first: int, second: int) -> float:
+        """The distance between two points, in palm lengths."""
+        return math.dist(self.points[first], self.points[second]) / self.size_px
+
+    def lean_deg(self, base: int = WRIST, tip: int = MIDDLE_KNUCKLE) -> float:
+        """0 where the line points up in the picture, 90 to either side, 180 down."""
+        line = self.at(tip) - self.at(base)
+        return math.degrees(math.atan2(abs(line.real), -line.imag))
+
+    def finger_lean_deg(self, finger: int) -> float:
+        return self.lean_deg(KNUCKLES[finger], TIPS[finger])
+
+    def lone_finger(self) -> int | None:
+        """The finger that stands out from a fist, if just one does. The thumb is not counted."""
+        *_, second, first = sorted(range(INDEX, LITTLE + 1), key=self.reach.__getitem__)
+        stands_out = self.reach[first] > max(FOLDED_REACH, 1.25 * self.reach[second])
+        return first if stands_out and self.reach[second] < STRAIGHT_REACH else None
+
+    def reshaped(self, other: "Posture") -> float:
+        """How far the two fingertips that moved most did so against the palm, in palm lengths."""
+        *_, second, first = sorted(abs(a - b) for a, b in zip(self.tips, other.tips, strict=True))
+        return (first + second) / 2
+
+    def moved(self, other: "Posture") -> float:
+        return abs(self.centre - other.centre) / self.size_px

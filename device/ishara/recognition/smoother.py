@@ -1,0 +1,157 @@
+"""From a reading a frame to a sign a hold: each is given once, and none for the shapes between."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from ishara.observation import Floats
+from ishara.recognition.alphabet import Glance
+from ishara.recognition.posture import Posture
+from ishara.recognition.trail import SPEED_WINDOW_S, Trail
+
+WOBBLE_S = 0.1  # a hold outlasts this much movement or misreading
+# A sign that the pack doubts is still given if it is held so long. Leaving it out would misspell the word
+# just as surely, and the word list can often settle it.
+DOUBTFUL_HOLDS = 3
+DOUBTFUL_SURENESS = 0.4
+REJECTED_S = 1.2
+SAME_SHAPE = 0.15  # palm lengths; a hand that has changed less has not made a new sign
+ALIKE_SHARE = 0.5
+REVISION_LEAD = 1.3
+# What lets the same sign be given again, in palm lengths within RELEASE_WINDOW_S: drift is slower.
+SLIDE = 0.6
+BOUNCE_GROWTH = 1.25
+RELAX = 0.7
+RELEASE_WINDOW_S = 0.5
+SETTLED_SPEED = 0.9
+
+
+@dataclass(slots=True, eq=False)
+class Hold:
+    """A hand kept in one shape. Its evidence grows for as long as it is kept."""
+
+    sign: int
+    posture: Posture
+    start_s: float
+    end_s: float
+    evidence: Floats
+    held_s: float = 0.0
+    sure_s: float = 0.0
+    confidence_sum: float = 0.0
+    sureness_sum: float = 0.0
+    sure: bool = False  # the pack has accepted it for a whole hold's time
+
+    @classmethod
+    def begin(cls, glance: Glance, posture: Posture, elapsed_s: float) -> "Hold":
+        hold = cls(
+            glance.best, posture, posture.time_s - elapsed_s, posture.time_s, np.zeros_like(glance.scores)
+        )
+        hold.add(glance, posture.time_s, elapsed_s)
+        return hold
+
+    @property
+    def confidence(self) -> float:
+        return self.confidence_sum / self.held_s
+
+    @property
+    def sureness(self) -> float:
+        return self.sureness_sum / self.held_s
+
+    def add(self, glance: Glance, time_s: float, elapsed_s: float) -> None:
+        self.evidence += glance.scores * (elapsed_s * max(glance.confidence, 0.05))
+        self.end_s = time_s
+        self.held_s += elapsed_s
+        self.sure_s += elapsed_s * (glance.sureness >= 1)
+        self.confidence_sum += glance.confidence * elapsed_s
+        self.sureness_sum += glance.sureness * elapsed_s
+
+    def suits(self, glance: Glance) -> bool:
+        return bool(glance.scores[self.sign] >= ALIKE_SHARE * glance.scores[glance.best])
+
+
+Verdict = tuple[Literal["given", "revised", "rejected"], Hold]
+
+
+class Smoother:
+    def __init__(self, hold_s: float) -> None:
+        self._hold_s = hold_s
+        self.forming: Hold | None = None
+        self.given: Hold | None = None  # until the hand leaves it
+        self._settled_s: float | None = None
+        self._wobble_s = 0.0
+
+    @property
+    def progress(self) -> float:
+        return min(self.forming.sure_s / self._hold_s, 1.0) if self.forming else 0.0
+
+    def restart(self, given: Hold | None = None) -> None:
+        self.forming, self.given, self._settled_s, self._wobble_s = None, given, None, 0.0
+
+    def step(self, elapsed_s: float, trail: Trail, glance: Glance | None) -> Verdict | None:
+        """`glance` is None while the hand moves."""
+        posture = trail.postures[-1]
+        if self.given and self._released(trail):
+            self.restart()
+        if glance is None:
+            self._wobble(elapsed_s)
+            return None
+        if self.given and (self.given.suits(glance) or posture.reshaped(self.given.posture) < SAME_SHAPE):
+            self._wobble(elapsed_s)
+            return self._prolong(self.given, elapsed_s, trail, glance)
+        forming = self.forming
+        if forming and not forming.suits(glance) and posture.reshaped(forming.posture) >= SAME_SHAPE:
+            self._wobble(elapsed_s)
+            if self.forming:
+                return None
+        if self.forming is None:
+            # To be seen as still, the hand has already been so for this long.
+            self.forming = Hold.begin(glance, posture, SPEED_WINDOW_S)
+        else:
+            self.forming.add(glance, posture.time_s, elapsed_s)
+        self._wobble_s = 0.0
+        return self._judge(self.forming, posture, elapsed_s)
+
+    def _wobble(self, elapsed_s: float) -> None:
+        self._wobble_s += elapsed_s
+        if self._wobble_s > WOBBLE_S:
+            self.forming = None
+
+    def _is_sure(self, hold: Hold) -> bool:
+        return hold.sure_s >= self._hold_s * 0.9  # so that rounding does not cost a whole frame
+
+    def _judge(self, hold: Hold, posture: Posture, elapsed_s: float) -> Verdict | None:
+        hold.sign = int(hold.evidence.argmax())
+        hold.sure = self._is_sure(hold)
+        if hold.sure or (hold.held_s >= DOUBTFUL_HOLDS * self._hold_s and hold.sureness >= DOUBTFUL_SURENESS):
+            hold.posture = posture
+            self.restart(given=hold)
+            return "given", hold
+        return ("rejected", hold) if hold.held_s - elapsed_s < REJECTED_S <= hold.held_s else None
+
+    def _prolong(self, hold: Hold, elapsed_s: float, trail: Trail, glance: Glance) -> Verdict | None:
+        hold.add(glance, trail.postures[-1].time_s, elapsed_s)
+        hold.sure = self._is_sure(hold)
+        earlier = trail.ago(RELEASE_WINDOW_S)
+        if glance.best == hold.sign and earlier.time_s > hold.posture.time_s:
+            hold.posture = earlier  # follows drift, yet lags behind a slow change to the next sign
+        best = int(hold.evidence.argmax())
+        if hold.evidence[best] <= REVISION_LEAD * hold.evidence[hold.sign]:
+            return None
+        hold.sign = best
+        return "revised", hold
+
+    def _released(self, trail: Trail) -> bool:
+        """Whether the hand has slid, bounced or relaxed since it came to rest in the sign given."""
+        now = trail.postures[-1]
+        if self._settled_s is None:
+            self._settled_s = now.time_s if trail.speed < SETTLED_SPEED else None
+            return False
+        before = trail.ago(min(RELEASE_WINDOW_S, now.time_s - self._settled_s))
+        # Two frames must agree, since the tracker can slip for one.
+        return all(_has_left(before, posture) for posture in (now, trail.ago(0.02)))
+
+
+def _has_left(rest: Posture, now: Posture) -> bool:
+    growth = now.size_px / rest.size_px
+    return now.moved(rest) > SLIDE or max(growth, 1 / growth) > BOUNCE_GROWTH or now.reshaped(rest) > RELAX

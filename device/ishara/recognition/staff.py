@@ -1,0 +1,77 @@
+"""The visitor's line to staff: a call, its acknowledgement, and their reply."""
+
+import math
+import secrets
+
+from ishara.events import Event, Replied, StaffAcknowledged, StaffCalled
+from ishara.view import Staff
+
+CONFIRM_S = 20.0
+CALL_AGAIN_S = 30.0  # a second press rings again only after this
+CALLED_S = 600.0  # how long the screen waits for staff; the call itself stays with them
+COMING_S = 180.0
+MAX_REPLY_CHARACTERS = 1000
+# Long enough for a slow reader to see every page of a small display twice.
+REPLY_S = 15.0
+REPLY_S_PER_CHARACTER = 0.3
+
+
+class StaffLine:
+    def __init__(self, can_call: bool) -> None:
+        self.can_call = can_call
+        self.reply = ""
+        self.replied_s = 0.0
+        self._state: Staff = "available"
+        self._until_s = math.inf
+        self._call_id: str | None = None
+        self._rang_s = -math.inf
+
+    @property
+    def state(self) -> Staff:
+        return "unavailable" if self._state == "available" and not self.can_call else self._state
+
+    @property
+    def read_by_s(self) -> float:
+        """When the reply has been shown long enough."""
+        return self.replied_s + REPLY_S + REPLY_S_PER_CHARACTER * len(self.reply) if self.reply else -math.inf
+
+    def ask(self, now_s: float) -> None:
+        if self.state == "available":
+            self._enter("confirm", now_s + CONFIRM_S)
+
+    def decline(self) -> None:
+        if self._state == "confirm":
+            self._enter("available", math.inf)
+
+    def call(self, now_s: float) -> list[Event]:
+        if not self.can_call or now_s - self._rang_s < CALL_AGAIN_S:
+            return []
+        self._call_id = self._call_id or secrets.token_hex(8)
+        self._rang_s = now_s
+        self._enter("called", now_s + CALLED_S)
+        return [StaffCalled(time_s=now_s, call_id=self._call_id)]
+
+    def acknowledge(self, now_s: float, call_id: str | None) -> list[Event]:
+        """An earlier call may be acknowledged late; that is recorded, but promises this visitor nothing."""
+        call_id = call_id or self._call_id
+        if call_id is None:
+            return []
+        if call_id == self._call_id:
+            self._call_id = None
+            self._enter("coming", now_s + COMING_S)
+        return [StaffAcknowledged(time_s=now_s, call_id=call_id)]
+
+    def show_reply(self, now_s: float, text: str) -> list[Event]:
+        text = " ".join(text.split())[:MAX_REPLY_CHARACTERS]
+        if not text:
+            return []
+        self.reply, self.replied_s = text, now_s
+        return [Replied(time_s=now_s, text=text)]
+
+    def tick(self, now_s: float) -> None:
+        if now_s >= self._until_s:
+            self._call_id = None
+            self._enter("available", math.inf)
+
+    def _enter(self, state: Staff, until_s: float) -> None:
+        self._state, self._until_s = state, until_s

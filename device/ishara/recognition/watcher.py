@@ -1,0 +1,105 @@
+"""One frame's way through attention, the hand controls and the open word."""
+
+import math
+from dataclasses import dataclass
+
+from ishara.observation import Observation
+from ishara.recognition.attention import Attention, Focus
+from ishara.recognition.composer import Composer, Outcome
+from ishara.recognition.controls import Controls, Fired
+from ishara.recognition.trail import Trail
+from ishara.view import Skeleton, Status
+
+MAX_FRAME_S = 0.25  # a longer gap between frames is no evidence that anything was held
+LOWERED_S = 0.4
+# A hand that is back within this time, unmoved, was only lost by the tracker and is still on its letter.
+LOST_S = 1.0
+FAR_S = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    outcomes: list[Outcome]
+    fired: Fired | None = None
+    raised: bool = False  # a hand has just come up
+    working: bool = False  # it is making a sign or a control
+
+
+class Watcher:
+    def __init__(self, min_palm_share: float) -> None:
+        self.controls = Controls()
+        self.skeletons: tuple[Skeleton, ...] = ()
+        self.aspect = 4 / 3
+        self._attention = Attention(min_palm_share)
+        self._trail = Trail()
+        self._frame_s = -math.inf
+        self._gone_s = math.inf  # for how long no near hand has been raised
+        self._far_s = 0.0
+
+    @property
+    def hand_up(self) -> bool:
+        return self._gone_s < LOWERED_S
+
+    @property
+    def status(self) -> Status:
+        return "hand_seen" if self.hand_up else "come_closer" if self._far_s >= FAR_S else "idle"
+
+    def see(self, now_s: float, observation: Observation, composer: Composer) -> Sighting:
+        elapsed_s, self._frame_s = observation.time_s - self._frame_s, observation.time_s
+        outcomes: list[Outcome] = []
+        if not 0 <= elapsed_s < LOST_S:  # the first frame, a stalled camera, or a file that starts again
+            outcomes += self.look_away(now_s, composer)
+            elapsed_s = 0.0
+        focus = self._attention.step(observation)
+        attended = focus.hands[: composer.needs.hands]
+        self.skeletons = tuple(Skeleton(hand.points[:, :2], hand in attended) for hand in observation.hands)
+        self.aspect = observation.width_px / observation.height_px
+        self._far_s = min(max(self._far_s + (elapsed_s if focus.too_far else -elapsed_s), 0), 2 * FAR_S)
+        composer.signing = composer.undo_asked = False
+        raised = bool(focus.seen) and not self.hand_up
+        if raised:
+            composer.raised_s = observation.time_s
+        if focus.seen:
+            fired = self._follow(now_s, min(elapsed_s, MAX_FRAME_S), observation, focus, composer, outcomes)
+        else:
+            fired = self.controls.step(elapsed_s, None)
+            self._gone_s += elapsed_s
+            if self._gone_s >= LOST_S and self._trail.postures:
+                outcomes += self._let_go(now_s, composer)
+        if not self.controls.busy:
+            outcomes += composer.spot(now_s, observation, focus)
+        working = composer.signing or bool(self.controls.control or self.controls.menu)
+        if working:
+            self._attention.keep(observation.time_s)
+        return Sighting(outcomes, "undo" if composer.undo_asked else fired, raised, working)
+
+    def _follow(
+        self,
+        now_s: float,
+        elapsed_s: float,
+        observation: Observation,
+        focus: Focus,
+        composer: Composer,
+        outcomes: list[Outcome],
+    ) -> Fired | None:
+        if focus.switched:
+            outcomes += self._let_go(now_s, composer)
+        self._gone_s = 0.0
+        self._trail.add(focus.seen[0].posture)
+        was_busy = self.controls.busy
+        fired = self.controls.step(elapsed_s, self._trail)
+        if self.controls.busy and not was_busy:
+            composer.yield_to_control(observation.time_s)
+        if not self.controls.busy:
+            outcomes += composer.spell(now_s, elapsed_s, observation, focus, self._trail)
+        return fired
+
+    def _let_go(self, now_s: float, composer: Composer) -> list[Outcome]:
+        self._trail = Trail()
+        return [*composer.hand_gone(now_s)]
+
+    def look_away(self, now_s: float, composer: Composer) -> list[Outcome]:
+        """The frames have stopped."""
+        self.controls, self.skeletons = Controls(), ()
+        self._gone_s, self._far_s = math.inf, 0.0
+        return composer.spot(now_s, None, Focus()) + self._let_go(now_s, composer)
