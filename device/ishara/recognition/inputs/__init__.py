@@ -1,0 +1,21 @@
+"""What a still-sign net can be fed. A kind's function never changes: a new one gets a new version."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ishara.observation import Floats, Hand, Observation
+from ishara.packs.manifest import NetSpec
+from ishara.recognition.inputs import pose, raw
+
+
+@dataclass(frozen=True)
+class Input:
+    encode: Callable[[Observation, Sequence[Hand], NetSpec], Floats]
+    pooled: bool = False  # it needs the landmark net's pooled features
+    picture: bool = False
+
+
+INPUTS = {
+    pose.KIND: Input(pose.pose_input),
+    raw.KIND: Input(raw.raw_input),
+}

@@ -1,0 +1,1 @@
+"""Still poses as arrays: gathering, varying, inventing and summarising them."""

@@ -1,0 +1,61 @@
+"""A pack's memory of its training data: enough to rehearse its signs, and nobody's own hand."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from scipy.cluster.vq import vq
+
+from ishara.observation import Floats
+from ishara.packs.manifest import NONE
+from ishara_train.poses.pose_set import PoseSet
+
+DRAWS = 600
+SIGN_CLUSTERS, NONE_CLUSTERS = 8, 32
+MIN_POSES_A_CLUSTER = 10
+DIRECTIONS = 6
+ABSENT = 20.0  # stands for a missing hand: so far off that such poses cluster apart
+
+
+def _clusters(rows: Floats, count: int, rng: np.random.Generator) -> list[Floats]:
+    centres = rng.choice(rows, count, replace=False)
+    for _ in range(8):
+        nearest, _ = vq(rows, centres)
+        clusters = [rows[nearest == index] for index in np.unique(nearest)]
+        centres = np.array([cluster.mean(axis=0) for cluster in clusters])
+    return clusters
+
+
+def _main_directions(cluster: Floats) -> Floats:
+    """Each scaled to the cluster's standard deviation along it."""
+    _, spreads, directions = np.linalg.svd(cluster - cluster.mean(axis=0), full_matrices=False)
+    main = (directions * spreads[:, None])[:DIRECTIONS] / np.sqrt(len(cluster))
+    return np.pad(main, ((0, DIRECTIONS - len(main)), (0, 0)))
+
+
+def summarise(poses: PoseSet, rng: np.random.Generator) -> dict[str, np.ndarray]:
+    """Each label as a mixture of Gaussians."""
+    found = []
+    for label in np.unique(poses.labels):
+        own = poses[poses.labels == label]
+        rows = np.nan_to_num(own.points[own.draw(DRAWS, rng)], nan=ABSENT).reshape(DRAWS, -1)
+        most = NONE_CLUSTERS if label == NONE else SIGN_CLUSTERS
+        paired = rows[:, -1] != ABSENT
+        for part in filter(len, (rows[paired], rows[~paired])):
+            count = max(1, min(most, len(own) // MIN_POSES_A_CLUSTER) * len(part) // DRAWS)
+            found += [(label, cluster) for cluster in _clusters(part, count, rng)]
+    return {
+        "labels": np.array([label for label, _ in found]),
+        "shares": np.array([len(cluster) / DRAWS for _, cluster in found]),
+        "means": np.array([cluster.mean(axis=0) for _, cluster in found], np.float16),
+        "directions": np.array([_main_directions(cluster) for _, cluster in found], np.float16),
+    }
+
+
+def rehearse(summary: Mapping[str, np.ndarray], rng: np.random.Generator) -> PoseSet:
+    """Poses like those that were summarised. Each label's weights sum to 1."""
+    cluster = np.repeat(np.arange(len(summary["labels"])), np.rint(summary["shares"] * DRAWS).astype(int))
+    steps = rng.standard_normal((len(cluster), 1, DIRECTIONS), np.float32)
+    rows = summary["means"][cluster] + (steps @ summary["directions"][cluster].astype(np.float32))[:, 0]
+    rows[summary["means"][cluster] == ABSENT] = np.nan
+    points = rows.reshape(len(rows), -1, 21, 3)
+    return PoseSet(points, summary["labels"][cluster], np.full(len(rows), 1 / DRAWS))
