@@ -1,8 +1,11 @@
 """What has happened. `msgspec.json.encode` gives each event's line, with its kind under `event`."""
 
+from typing import Literal
+
 import msgspec
 
 Ranking = tuple[tuple[str, float], ...]
+Outcome = Literal["right", "wrong", "rejected", "skipped"]
 
 
 class Event(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="event"):
@@ -19,6 +22,7 @@ class Sign(Event, frozen=True, tag="sign"):
     confidence: float
     top: Ranking = ()
     delay_s: float = 0.0  # from the sign being formed to this event
+    replaces: bool = False  # it takes the place of the sign before it, as when I turns out to be J
     aspect: float | None = None
     hands: tuple[list[list[float]], ...] = ()  # normalised points of the hands that made it
 
@@ -73,6 +77,20 @@ class Replied(Event, frozen=True, tag="reply"):
 class Marked(Event, frozen=True, tag="mark"):
     word_id: str
     right: bool
+
+
+class Trial(Event, frozen=True, tag="trial"):
+    """A field test has asked a participant for the sign `target`."""
+
+    participant: str
+    pack: str
+    target: str
+    outcome: Outcome
+    result: str = ""  # the sign that was given
+    top: Ranking = ()
+    took_s: float = 0.0  # from the prompt
+    aspect: float | None = None
+    hands: tuple[list[list[float]], ...] = ()
 
 
 class Fault(Event, frozen=True, tag="fault"):

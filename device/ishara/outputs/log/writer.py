@@ -1,0 +1,196 @@
+"""Appends events on the frame loop, and leaves all that can wait for the card to a thread."""
+
+import errno
+import os
+import secrets
+import threading
+from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from ishara import __version__
+from ishara.commands import PartState
+from ishara.events import Event
+from ishara.outputs import Post
+from ishara.outputs.log.clock import WallClock
+from ishara.outputs.log.files import FORMAT, Header, file_name, list_files, sync_path
+from ishara.outputs.privacy import disclose
+from ishara.settings import Settings
+from ishara.view import View
+
+SYNC_DELAY_S = 0.5  # gathers a burst of events into one write to the card
+RETRY_S = 2.0
+RECOUNT_S = 60.0  # an export may have made room
+CLOSE_LIMIT_S = 0.5
+MAX_FILE_BYTES = 4_000_000
+FILES_IN_CAP = 20  # at least, so that making room drops only a small share
+WARNING_SHARE = 0.9
+BACKLOG_LINES = 10_000  # wait in memory while the card refuses them
+BOOT_ID = Path("/proc/sys/kernel/random/boot_id")
+FIXES = {
+    errno.ENOSPC: "free some space or lower log.max_mb",
+    errno.EROFS: "make the card writable or replace it",
+    errno.EIO: "replace the card",
+}
+
+
+class Log:
+    """Every start, and every write after a failure, begins a new file, so nothing follows a torn line."""
+
+    def __init__(self, folder: Path, settings: Settings, post: Post, terminal_id: str) -> None:
+        self._folder, self._post = folder, post
+        self._detail = settings.log.detail or "counts"
+        self._cap_bytes = int(settings.log.max_mb * 1e6)
+        self._file_limit_bytes = min(MAX_FILE_BYTES, self._cap_bytes // FILES_IN_CAP)
+        self._header = Header(
+            format=FORMAT,
+            run=secrets.token_hex(6),
+            boot=BOOT_ID.read_text().strip() if BOOT_ID.exists() else "",
+            terminal=terminal_id,
+            name=settings.name,
+            version=__version__,
+            detail=self._detail,
+        )
+        self._clock = WallClock()
+        self._sequence = 0
+        self._problems: dict[str, str | None] = {}
+        self._lock = threading.Lock()  # guards all below; never held while syncing
+        self._backlog: deque[bytes] = deque(maxlen=BACKLOG_LINES)
+        self._descriptor: int | None = None
+        self._file_bytes = 0
+        self._unsynced: set[Path] = set()
+        self._failed = False
+        self._wake, self._closing = threading.Event(), threading.Event()
+        self._append_backlog()
+        self._keeper = threading.Thread(target=self._keep, name="log", daemon=True)
+        self._keeper.start()
+
+    def publish(self, events: Sequence[Event], view: View | None = None) -> None:
+        if not events:
+            return
+        now_s, is_set = self._clock.read()
+        stamp = {"at": round(now_s, 3)} if is_set else {"at": round(now_s, 3), "clock_set": False}
+        with self._lock:
+            for event in events:
+                self._sequence += 1
+                line = disclose(event, self._detail) | {"seq": self._sequence} | stamp
+                self._backlog.append(msgspec.json.encode(line) + b"\n")
+            if not self._failed:
+                self._append_backlog()
+
+    def close(self) -> None:
+        self._closing.set()
+        self._wake.set()
+        self._keeper.join(CLOSE_LIMIT_S)
+
+    @property
+    def _path(self) -> Path:
+        return self._folder / file_name(self._header)
+
+    def _append_backlog(self) -> None:
+        try:
+            if self._descriptor is None:
+                self._begin_file()
+            while self._backlog:
+                if self._file_bytes + len(self._backlog[0]) > self._file_limit_bytes:
+                    self._begin_file()
+                self._write(self._backlog[0])
+                self._backlog.popleft()
+        except OSError as error:
+            self._fail(error)
+        self._wake.set()
+
+    def _begin_file(self) -> None:
+        number = self._header.number
+        if self._descriptor is None:
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            number = max([number, *(file.number for file in list_files(self._folder))])
+        self._end_file()
+        header = msgspec.structs.replace(self._header, number=number + 1)
+        path = self._folder / file_name(header)
+        self._descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | os.O_APPEND, 0o600)
+        previous, self._header, self._file_bytes = self._header, header, 0
+        try:
+            self._write(msgspec.json.encode(header) + b"\n")
+        except OSError:  # or a full card would gain an empty file at every retry
+            self._header = previous
+            path.unlink()
+            raise
+        self._unsynced.add(self._folder)
+
+    def _write(self, line: bytes) -> None:
+        assert self._descriptor is not None
+        rest = line
+        while rest:
+            rest = rest[os.write(self._descriptor, rest) :]
+        self._file_bytes += len(line)
+        self._unsynced.add(self._path)
+
+    def _end_file(self) -> None:
+        descriptor, self._descriptor = self._descriptor, None
+        if descriptor is not None:
+            with suppress(OSError):  # the sync reports it
+                os.close(descriptor)
+
+    def _fail(self, error: OSError) -> None:
+        self._end_file()
+        self._failed = True
+        fix = FIXES.get(error.errno or 0, "name a folder that this user may write to")
+        self._report("log", f"Cannot write the log in {self._folder} ({error.strerror}): {fix}.")
+
+    def _report(self, part: str, problem: str | None) -> None:
+        if self._problems.get(part) != problem:
+            self._problems[part] = problem
+            self._post(PartState(part, problem))
+
+    def _keep(self) -> None:
+        """Sleeps, and so leaves the card alone, for as long as nothing is written."""
+        closing = False
+        while not closing:
+            self._wake.wait(RECOUNT_S if self._problems.get("log space") else None)
+            closing = self._closing.wait(RETRY_S if self._failed else SYNC_DELAY_S)
+            with self._lock:
+                self._notice_removal()
+                retrying, self._failed = self._failed, False
+                self._append_backlog()
+                self._wake.clear()
+                unsynced, self._unsynced = self._unsynced, set()
+            try:
+                for path in unsynced:
+                    with suppress(FileNotFoundError):
+                        sync_path(path)
+                if self._folder in unsynced or self._problems.get("log space"):
+                    self._make_room()
+            except OSError as error:
+                with self._lock:
+                    self._fail(error)
+            with self._lock:
+                if self._failed or self._closing.is_set():
+                    self._wake.set()
+                elif retrying:
+                    self._report("log", None)
+        with self._lock:
+            self._end_file()
+            self._failed = True
+
+    def _notice_removal(self) -> None:
+        """Lines appended to a file that somebody has deleted would go nowhere."""
+        with suppress(OSError):
+            if self._descriptor is not None and os.fstat(self._descriptor).st_nlink == 0:
+                self._end_file()
+
+    def _make_room(self) -> None:
+        closed = list_files(self._folder)[:-1]
+        used_bytes = sum(file.size_bytes for file in closed) + self._file_limit_bytes
+        # Counts are of use only while recent, but a field test's records cannot be had again.
+        nearly_full = self._detail != "counts" and used_bytes > WARNING_SHARE * self._cap_bytes
+        warning = "The log is nearly full and will drop its oldest records: run 'ishara export --move'."
+        self._report("log space", warning if nearly_full else None)
+        for file in closed:
+            if used_bytes <= self._cap_bytes:
+                break
+            file.path.unlink(missing_ok=True)
+            used_bytes -= file.size_bytes
