@@ -1,0 +1,1 @@
+"""Field work: prompted tests, copying logs off a card, and reports on them."""
