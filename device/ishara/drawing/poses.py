@@ -4,17 +4,20 @@ A pose is (21, 3) in palm lengths from the wrist, as a camera sees a right hand:
 """
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import cv2
 import numpy as np
 
-from ishara.observation import Floats
+from ishara.observation import FINGERS, MIDDLE_KNUCKLE, WRIST, Floats
 
 Point = tuple[float, float, float]
 Bends = tuple[float, float, float, float]  # degrees: three joints towards the palm, then towards the thumb
 
 KNUCKLES = ((0.26, -0.97, 0.0), (0.02, -1.0, 0.0), (-0.2, -0.94, -0.01), (-0.4, -0.83, -0.04))
 BONE_LENGTHS = ((0.42, 0.25, 0.2), (0.46, 0.28, 0.21), (0.43, 0.26, 0.2), (0.33, 0.2, 0.18))
+THUMB_LENGTHS = (0.38, 0.33, 0.27)
+MAX_DEEPENING = 2.0
 THUMB_BASE = (0.24, -0.16, -0.08)
 
 
@@ -127,6 +130,14 @@ ASL = {
 ASL["J"] = ASL["I"]
 ASL["Z"] = replace(ASL["I"], fingers=(_up(), *FIST[1:]))
 
+# The hand controls, and the raised hand of the invitation.
+CONTROLS = {
+    "undo": Shape(FIST, ((0.56, -0.36, -0.12), (0.88, -0.46, -0.14), (1.16, -0.46, -0.14)), (0, 0, 90)),
+    "options": replace(OPEN, turn_deg=(0, 0, -90)),
+    "choose": replace(ASL["S"], turn_deg=(0, 0, -90)),
+    "raise": OPEN,
+}
+
 
 def asl_pose(letter: str) -> Floats:
     """For J and Z, the shape that makes the stroke."""
@@ -135,3 +146,15 @@ def asl_pose(letter: str) -> Floats:
 
 def place(pose: Floats, wrist_px: tuple[float, float], palm_px: float) -> Floats:
     return pose * palm_px + np.array([*wrist_px, 0], np.float32)
+
+
+def with_true_depth(pose: Floats) -> Floats:
+    """The hand network flattens depth, so that folded fingers would sink into the palm. This restores it."""
+    deeper = pose.copy()
+    palm = float(np.linalg.norm(pose[MIDDLE_KNUCKLE] - pose[WRIST]))
+    for finger, lengths in zip(FINGERS, (THUMB_LENGTHS, *BONE_LENGTHS), strict=True):
+        for (start, end), length in zip(pairwise(finger), lengths, strict=True):
+            x, y, z = pose[end] - pose[start]
+            hidden = max((length * palm) ** 2 - x * x - y * y, 0) ** 0.5
+            deeper[end, 2] = deeper[start, 2] + np.sign(z) * np.clip(hidden, abs(z), abs(z) * MAX_DEEPENING)
+    return deeper

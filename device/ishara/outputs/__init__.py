@@ -1,9 +1,10 @@
 """Where events and views go: the log, screens, the speaker, pins, the console."""
 
+import threading
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from ishara.commands import Command
+from ishara.commands import Command, PartState
 from ishara.events import Event
 from ishara.view import View
 
@@ -16,3 +17,23 @@ class Output(Protocol):
 
     def close(self) -> None:
         """Finishes within a time limit."""
+
+
+class PartReporter:
+    """Posts a part's first state and then each change of it, from any thread."""
+
+    def __init__(self, part: str, post: Post) -> None:
+        self._part, self._post = part, post
+        self._state: PartState | None = None
+        self._lock = threading.Lock()
+
+    @property
+    def works(self) -> bool:
+        return self._state is not None and self._state.problem is None
+
+    def report(self, problem: str | None) -> None:
+        state = PartState(self._part, problem)
+        with self._lock:
+            if state != self._state:
+                self._state = state
+                self._post(state)

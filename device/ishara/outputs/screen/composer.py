@@ -1,0 +1,238 @@
+"""Decides which panel stands in which area for a view. No two areas overlap."""
+
+import math
+from bisect import bisect
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate
+from typing import TypeVar
+
+from ishara.outputs.displays import Area
+from ishara.outputs.screen import content
+from ishara.outputs.screen.content import Note
+from ishara.outputs.screen.layout import Layout
+from ishara.outputs.screen.panels import (
+    Badge,
+    Banner,
+    Bar,
+    Chart,
+    Choices,
+    Hands,
+    Mirror,
+    Panel,
+    Target,
+    Text,
+)
+from ishara.outputs.screen.surface import SMALLEST_PX, Role, columns, inset
+from ishara.outputs.screen.text import Align, Type, fit, paginate
+from ishara.packs.manifest import SignSpec
+from ishara.packs.pack import Pack
+from ishara.view import View
+
+Placed = Iterator[tuple[Area, Panel]]
+T = TypeVar("T")
+
+TURN_S = 2.0  # of lines that share one place
+PAGE_S, PAGE_S_A_CHARACTER = 2.0, 0.12
+GESTURES = {"undo": "undo", "cancel": "undo", "options": "options", "choose": "choose"}
+
+
+@lru_cache(2)
+def _signs(packs: tuple[Pack, ...]) -> tuple[SignSpec, ...]:
+    return tuple(sign for pack in packs for sign in pack.manifest.signs)
+
+
+def _size(area: Area) -> tuple[int, int]:
+    return area[2] - area[0], area[3] - area[1]
+
+
+def _split(area: Area, at_px: int, gap_px: int) -> tuple[Area, Area]:
+    left, top, right, bottom = area
+    return (left, top, left + at_px, bottom), (left + at_px + gap_px, top, right, bottom)
+
+
+class Composer:
+    def __init__(self, view: View, layout: Layout, type: Type, shown_s: float) -> None:
+        """`shown_s` is how long the view's headline has stood."""
+        self._view, self._layout, self._type, self._shown_s = view, layout, type, shown_s
+        self._prompts, self._subject = content.prompts_of(view), content.subject(view)
+        self._headline, self._hint = content.headline(view)
+        self._signs = _signs(view.packs or (view.pack,))
+        body, caption = layout.body, layout.caption or layout.body
+        self._stage = (body[0], caption[1], body[2], body[3])  # the body and its caption together
+        seconds = content.seconds_left(view)
+        self._counter = "" if seconds is None else str(math.ceil(seconds))
+
+    def panels(self) -> dict[Area, Panel]:
+        # The body comes first: a reply's page number goes into the headline.
+        return dict([*self._body(), *self._top(), *self._bar(), *self._footer(), *self._surround()])
+
+    def _in_turn(self, items: Sequence[T]) -> T:
+        return items[int(self._shown_s / TURN_S) % len(items)]
+
+    def _text(self, text: str, area: Area, ink: Role = "ink", align: Align = "centre") -> Placed:
+        yield area, Text(fit(text, _size(area), *self._layout.text_px, self._type), ink, align)
+
+    def _prompt(self, text: str, area: Area, ink: Role = "ink") -> Placed:
+        largest_px = min(self._layout.text_px[0] * 2 // 3, _size(area)[1] * 3 // 4)
+        yield area, Text(fit(text, _size(area), largest_px, SMALLEST_PX, self._type), ink)
+
+    def _body(self) -> Placed:
+        view, stage, prompts = self._view, self._stage, self._prompts
+        match self._subject:
+            case "menu":
+                yield from self._menu()
+            case "reply":
+                yield from self._reply()
+            case "guide":
+                yield from self._guide()
+            case "out_of_service":
+                yield from self._prompt(prompts.ask_staff, stage)
+            case "come_closer":
+                yield from self._prompt(prompts.come_closer, stage, "notice")
+            case "text" if view.staff == "confirm" and not self._layout.footer and not view.control:
+                yield stage, Hands((("options", prompts.yes_call), ("undo", prompts.undo)))
+            case "text":
+                yield from self._words()
+            case "invitation":
+                yield from self._invitation()
+
+    def _invitation(self) -> Placed:
+        if not self._layout.footer and self._in_turn((False, False, False, True)):
+            yield self._stage, Hands(self._controls())
+            return
+        width, height = _size(self._stage)
+        picture, words = _split(self._stage, min(height, width * 3 // 10), self._layout.gap_px)
+        yield picture, Hands((("raise", ""),))
+        yield from self._prompt(self._prompts.invitation, words)
+
+    def _words(self) -> Placed:
+        view, layout = self._view, self._layout
+        area = layout.body
+        if view.status == "hand_seen":
+            width, height = _size(area)
+            side = min(height * 4 // 5, width // 4) if len(view.held) < 3 else width // 3
+            side = min(height, width // 3) if view.control else side
+            area, badge = _split(area, width - side - layout.gap_px, layout.gap_px)
+            if view.control:
+                yield badge, Hands(((GESTURES[view.control], ""),))
+            else:
+                yield badge, Badge(view.held, "notice" if view.held else "card")
+        latest = view.word or view.message or view.spoken
+        if not latest and view.offers and not layout.footer:
+            latest = f"{view.offers[0]}?"
+        yield from self._text(latest, area, "notice" if view.word else "ink")
+        if not layout.caption:
+            return
+        if view.reply:
+            yield layout.caption, Banner(Note(view.reply, "bubble", "staff"), filled=False)
+        elif view.word and view.message:
+            yield layout.caption, Banner(Note(view.message), filled=False)
+        elif view.spoken and (view.spoken != latest or self._headline != content.spoken_note(view)):
+            note = content.spoken_note(view)
+            yield layout.caption, Banner(Note(f"{note.text}: {view.spoken}", "", note.tone), filled=False)
+
+    def _menu(self) -> Placed:
+        view, slots, area = self._view, self._layout.menu_rows, self._stage
+        first = view.chosen_option // slots * slots
+        texts = tuple(
+            content.option_text(option, self._prompts) for option in view.menu[first : first + slots]
+        )
+        self._counter = f"{view.chosen_option + 1}/{len(view.menu)}"
+        if not self._layout.footer:
+            picture, area = _split(area, min(_size(area)[1], _size(area)[0] // 3), self._layout.gap_px)
+            yield picture, Hands((("choose", ""),))
+        yield area, Choices(texts, view.chosen_option - first, slots)
+
+    def _reply(self) -> Placed:
+        layout = self._layout
+        pages = paginate(
+            self._view.reply, _size(self._stage), layout.text_px[0] * 2 // 3, layout.reply_px, self._type
+        )
+        ends_s = list(accumulate(PAGE_S + PAGE_S_A_CHARACTER * sum(map(len, page.lines)) for page in pages))
+        page = bisect(ends_s, self._view.reply_age_s % ends_s[-1])
+        if len(pages) > 1 and not self._counter:
+            self._counter = f"{page + 1}/{len(pages)}"
+        yield self._stage, Text(pages[page], "ink", "start" if len(pages) > 1 else "centre")
+
+    def _guide(self) -> Placed:
+        view, (width, height) = self._view, _size(self._stage)
+        picture, words = _split(self._stage, min(height * 4 // 3, width * 9 // 20), self._layout.gap_px)
+        target = next((sign for sign in self._signs if sign.label == view.target_label), None)
+        if target and target.pose:
+            yield picture, Target(target)
+        elif self._layout.mirror:
+            words = self._stage
+        else:
+            yield picture, Mirror(view.skeletons, view.aspect)
+        name = content.written(target) if target else view.target_label
+        if name and view.instruction and self._layout.footer:
+            middle = words[1] + height * 3 // 5
+            yield from self._prompt(view.instruction, (words[0], middle, words[2], words[3]))
+            words = (words[0], words[1], words[2], middle)
+        yield from self._prompt(name or view.instruction, words, "notice" if name else "ink")
+
+    def _asides(self) -> list[Note]:
+        """What a screen with no place of their own for them shows in turn."""
+        view, notes = self._view, [] if self._layout.notices else list(content.notices(self._view))
+        if self._hint:
+            notes.insert(0, Note(self._hint))
+        if view.offers and not view.menu and not self._layout.notices:
+            offers = [
+                Note(f"{offer}?", "", "notice") for offer in view.offers[: 3 if view.offers_urgent else 1]
+            ]
+            notes = offers + notes if view.offers_urgent else notes + offers
+        return notes
+
+    def _top(self) -> Placed:
+        view, notes = self._view, [self._headline]
+        if not self._layout.footer and not view.control and not view.menu:
+            notes += self._asides()
+            if view.target_label and view.instruction:
+                notes = [Note(view.instruction)]
+        note = self._in_turn(notes)
+        yield self._layout.headline, Banner(note, counter=self._counter if note is notes[0] else "")
+
+    def _bar(self) -> Placed:
+        if share := content.progress(self._view):
+            fill: Role = "alarm" if self._view.clear_in_s is not None else "notice"
+            yield self._layout.bar, Bar(round(min(share, 1) * _size(self._layout.bar)[0]), fill)
+
+    def _controls(self) -> tuple[tuple[str, str], ...]:
+        prompts = self._prompts
+        if self._view.menu:
+            return (("choose", prompts.choose),)
+        return ("undo", prompts.undo), ("options", prompts.options)
+
+    def _footer(self) -> Placed:
+        view, layout = self._view, self._layout
+        if not layout.footer:
+            return
+        if layout.controls and view.offers and not view.menu:
+            label, offers = _split(layout.footer, _size(layout.footer)[0] // 4, 0)
+            yield label, Banner(Note(self._prompts.offers), filled=False)
+            yield offers, Choices(view.offers, urgent=view.offers_urgent)
+            return
+        turns: list[Panel] = [Banner(note, filled=note.tone != "calm") for note in self._asides()]
+        if (
+            not layout.controls
+            and self._subject in ("menu", "text", "invitation")
+            and not self._counter.isdigit()
+        ):
+            turns = [*([] if view.menu else turns), Hands(self._controls(), view.control)]
+        if turns:
+            yield layout.footer, self._in_turn(turns)
+
+    def _surround(self) -> Placed:
+        view, layout, prompts = self._view, self._layout, self._prompts
+        if not (layout.language and layout.notices and layout.mirror and layout.controls and layout.chart):
+            return
+        if self._headline.icon:
+            yield layout.language, Banner(Note(content.language_name(view)), filled=False)
+        notes = content.notices(view)
+        for note, cell in zip(notes, columns(layout.notices, max(len(notes), 2))[::-1], strict=False):
+            yield inset(cell, layout.gap_px // 4, 0), Banner(note)
+        yield layout.mirror, Mirror(view.skeletons, view.aspect)
+        named = (("undo", prompts.undo), ("options", prompts.options), ("choose", prompts.choose))
+        yield layout.controls, Hands(named, GESTURES.get(view.control, "choose" if view.menu else ""))
+        yield layout.chart, Chart(self._signs, prompts.chart)

@@ -1,0 +1,111 @@
+"""What a view says, in the pack's words. This is the same at every size of screen."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ishara.packs.manifest import SignSpec
+from ishara.packs.prompts import Prompts
+from ishara.view import Option, View
+
+Icon = Literal["", "hand", "tick", "clock", "sound", "person", "bubble", "warning"]
+Tone = Literal["calm", "good", "notice", "staff", "alarm"]
+Subject = Literal["out_of_service", "menu", "reply", "guide", "text", "come_closer", "invitation"]
+
+# Parts whose faults are the installer's business and no visitor's share the one line "Needs service".
+PART_PROMPTS = {"camera": "camera_fault", "speaker": "speaker_fault"}
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """A line with an icon, so that its colour is never the only cue."""
+
+    text: str
+    icon: Icon = ""
+    tone: Tone = "calm"
+
+
+def prompts_of(view: View) -> Prompts:
+    return view.pack.manifest.language.prompts
+
+
+def language_name(view: View) -> str:
+    return prompts_of(view).sign_language or view.pack.manifest.language.sign_language
+
+
+def subject(view: View) -> Subject:
+    """What the middle of the screen is about."""
+    if view.menu:
+        return "menu"
+    if view.reply and not (view.word or view.control):
+        return "reply"
+    if view.status == "out_of_service":
+        return "out_of_service"
+    if view.instruction or view.target_label:
+        return "guide"
+    if view.word or view.message or view.spoken or view.offers or view.status == "hand_seen":
+        return "text"
+    return "come_closer" if view.status == "come_closer" else "invitation"
+
+
+def headline(view: View) -> tuple[Note, str]:
+    """The one thing to know now, and what the visitor can do about it."""
+    prompts, about = prompts_of(view), subject(view)
+    if view.staff == "confirm":
+        return Note(prompts.confirm_call, "person", "notice"), ""
+    if about == "menu":
+        return Note(prompts.options, "hand", "notice"), ""
+    if view.control:
+        return Note(getattr(prompts, view.control), "hand", "notice"), ""
+    if view.speak_in_s is not None:
+        return Note(prompts.about_to_speak, "clock", "notice"), prompts.resume_hint
+    if view.clear_in_s is not None:
+        return Note(prompts.about_to_clear, "clock", "alarm"), prompts.keep_hint
+    if about == "reply":
+        return Note(prompts.reply, "bubble", "staff"), ""
+    if about == "out_of_service":
+        return Note(prompts.out_of_service, "warning", "alarm"), ""
+    if view.status == "come_closer" and about != "come_closer":
+        return Note(prompts.come_closer, "person", "notice"), ""
+    if view.target_label:
+        return Note(prompts.make_sign, "hand", "good" if view.status == "hand_seen" else "calm"), ""
+    if view.status == "hand_seen":
+        return Note(prompts.hand_seen, "hand", "good"), prompts.finish_hint if view.word else ""
+    if view.spoken and not view.word:
+        return spoken_note(view), ""
+    return Note(language_name(view)), ""
+
+
+def spoken_note(view: View) -> Note:
+    """It never claims that something was said while the speaker is out."""
+    if "speaker" in view.faults:
+        return Note(prompts_of(view).show_screen, "person", "notice")
+    return Note(prompts_of(view).spoken, "sound", "good")
+
+
+def notices(view: View) -> tuple[Note, ...]:
+    """What stays true whatever the visitor does: a call for staff, and faults."""
+    prompts = prompts_of(view)
+    faults = dict.fromkeys(getattr(prompts, PART_PROMPTS.get(part, "other_fault")) for part in view.faults)
+    notes = [Note(text, "warning", "alarm") for text in faults]
+    if view.staff == "called":
+        notes.insert(0, Note(prompts.staff_called, "clock", "staff"))
+    elif view.staff == "coming":
+        notes.insert(0, Note(prompts.staff_coming, "tick", "good"))
+    return tuple(notes)
+
+
+def option_text(option: Option, prompts: Prompts) -> str:
+    return option.text or getattr(prompts, "yes_call" if option.action == "confirm_call" else option.action)
+
+
+def seconds_left(view: View) -> float | None:
+    return view.speak_in_s if view.speak_in_s is not None else view.clear_in_s
+
+
+def progress(view: View) -> float:
+    """A bar that fills while a sign is held, and empties during a countdown."""
+    return view.held_progress if seconds_left(view) is None else view.countdown_share
+
+
+def written(sign: SignSpec) -> str:
+    return next(filter(str.strip, sign.written), sign.label)

@@ -1,0 +1,69 @@
+"""Pictures of signs and controls. They are mirrored, like the live hand, so that a visitor can copy them."""
+
+from functools import lru_cache
+from itertools import pairwise
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from ishara.drawing.hand import SKIN, render_hand
+from ishara.drawing.poses import CONTROLS, with_true_depth
+from ishara.observation import FINGERS, WRIST, Floats
+from ishara.outputs.screen.surface import COLOURS
+from ishara.packs.manifest import SignSpec
+from ishara.recognition.strokes import STROKES
+
+FOREARM = 0.25
+EDGE = 0.2  # palm lengths of flesh around the points
+MAX_PALM_SHARE = 0.56  # of the picture's side, so that a fist is not drawn far larger than an open hand
+MIN_DRAWN_PX = 150  # a smaller picture is drawn at a multiple of its size, then reduced
+PICTURED_STROKE = 0.55  # of its real size
+MIRROR = np.array([-1, 1, 1], np.float32)
+
+
+@lru_cache(12)
+def control_picture(name: str, side_px: int, monochrome: bool) -> Image.Image:
+    return _picture(CONTROLS[name].points()[None], np.empty((0, 2)), side_px, monochrome)
+
+
+def sign_picture(sign: SignSpec, side_px: int, monochrome: bool) -> Image.Image:
+    hands = np.array([with_true_depth(np.array(hand, np.float32)) for hand in sign.pose])
+    path = np.empty((0, 2))
+    if stroke := STROKES.get(sign.stroke):
+        path = hands[0, FINGERS[stroke.finger][-1], :2] + np.array(stroke.path) * PICTURED_STROKE
+    return _picture(hands, path, side_px, monochrome)
+
+
+def _picture(hands: Floats, path: np.ndarray, side_px: int, monochrome: bool) -> Image.Image:
+    """With alpha; for a one-bit display, a mask whose gaps are the lines between the fingers."""
+    zoom = -(-MIN_DRAWN_PX // side_px)
+    drawn_px = side_px * zoom
+    hands, path = hands * MIRROR, path * MIRROR[:2]
+    extent = np.vstack([hands[..., :2].reshape(-1, 2), path, hands[:, WRIST, :2] + (0, FOREARM)])
+    low, high = extent.min(axis=0) - EDGE, extent.max(axis=0) + EDGE
+    palm_px = drawn_px * min(1 / (high - low).max(), MAX_PALM_SHARE)
+    origin = drawn_px / 2 - (low + high) / 2 * palm_px
+    picture = Image.new("RGBA", (drawn_px, drawn_px))
+    for hand in hands[::-1]:
+        sprite = render_hand(hand * palm_px, SKIN, FOREARM)
+        layer = np.dstack([sprite.bgr[..., ::-1], (sprite.alpha * 255).astype(np.uint8)])
+        left, top = np.rint(origin + hand[WRIST, :2] * palm_px - sprite.wrist_px).astype(int).tolist()
+        picture.alpha_composite(Image.fromarray(layer), (left, top))
+    pixels = np.array(picture)
+    _draw_arrow(pixels, np.rint(origin + path * palm_px).astype(int).tolist(), max(drawn_px // 28, 1))
+    if not monochrome:
+        return Image.fromarray(pixels).reduce(zoom)
+    light = cv2.resize(
+        pixels[..., 0] * (pixels[..., 3] > 127), (side_px, side_px), interpolation=cv2.INTER_AREA
+    )
+    lit = (light > 90) & (light > cv2.blur(light, (3, 3)).astype(int) - 9)
+    return Image.fromarray(lit.astype(np.uint8) * 255)
+
+
+def _draw_arrow(pixels: np.ndarray, corners: list[list[int]], thickness_px: int) -> None:
+    legs = list(pairwise(corners))
+    for colour, width_px in ((COLOURS["ground"], thickness_px * 2), (COLOURS["notice"], thickness_px)):
+        for number, (start, end) in enumerate(legs, 1):
+            head = 3.5 * thickness_px / max(np.hypot(*np.subtract(end, start)), 1) * (number == len(legs))
+            cv2.arrowedLine(pixels, start, end, (*colour, 255), width_px, cv2.LINE_AA, tipLength=head)

@@ -1,0 +1,75 @@
+"""Where things stand on a screen of a given size. The core is the same at all sizes; larger ones add to it."""
+
+from dataclasses import dataclass
+
+from ishara.outputs.displays import Area
+
+COMPACT_FROM_PX, LARGE_FROM_PX = 160, 400  # of the shorter side
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    headline: Area
+    body: Area
+    bar: Area
+    gap_px: int
+    text_px: tuple[int, int]  # the largest and the smallest size of the visitor's text
+    reply_px: int  # the smallest size of a reply, which is paged past that
+    menu_rows: int
+    caption: Area | None = None  # above the body: the message so far, or what was said
+    footer: Area | None = None
+    # On large screens alone:
+    language: Area | None = None
+    notices: Area | None = None
+    mirror: Area | None = None
+    controls: Area | None = None
+    chart: Area | None = None
+
+
+def lay_out(width: int, height: int) -> Layout:
+    def area(left: float, top: float, right: float, bottom: float) -> Area:
+        """From percentages of the screen."""
+        return (
+            round(left * width / 100),
+            round(top * height / 100),
+            round(right * width / 100),
+            round(bottom * height / 100),
+        )
+
+    short = min(width, height)
+    if short < COMPACT_FROM_PX:  # the margins leave an OLED room to shift its picture
+        line = max(short // 4, 16)
+        body = (2, line + 2, width - 2, height - 6)
+        bar = (2, height - 5, width - 2, height - 1)
+        return Layout((2, 1, width - 2, line + 1), body, bar, 2, (short // 2, 16), 14, 1)
+    if short < LARGE_FROM_PX:
+        return Layout(
+            *(area(1, 1, 99, 19), area(2, 32, 98, 74), area(2, 75, 98, 79)),
+            *(short // 48, (short * 3 // 10, short // 8), short // 10, 3),
+            caption=area(2, 20, 98, 32),
+            footer=area(1, 81, 99, 99),
+        )
+    if width >= height:
+        unit = min(height, width * 9 // 14)
+        return Layout(
+            *(area(2, 9, 70, 21), area(2, 29, 70, 55), area(2, 56, 70, 58)),
+            *(unit // 50, (unit // 5, unit // 13), unit // 15, 4),
+            caption=area(2, 22, 70, 29),
+            footer=area(2, 59.5, 70, 67.5),
+            language=area(2, 1.5, 40, 7.5),
+            notices=area(41, 1.5, 98, 7.5),
+            mirror=area(72, 9, 98, 43.5),
+            controls=area(72, 45, 98, 67.5),
+            chart=area(2, 69, 98, 98.5),
+        )
+    return Layout(
+        *(area(3, 9, 97, 16), area(3, 21, 97, 39), area(3, 39.5, 97, 41)),
+        *(short // 50, (short // 5, short // 13), short // 15, 4),
+        caption=area(3, 17, 97, 21),
+        footer=area(3, 42, 97, 46.5),
+        language=area(3, 0.5, 97, 4.5),
+        notices=area(3, 4.5, 97, 8.5),
+        mirror=area(3, 48, 49, 66),
+        controls=area(51, 50, 97, 64),
+        chart=area(3, 67.5, 97, 99),
+    )

@@ -1,0 +1,218 @@
+"""The parts of a screen. Each is a value, and is painted again only when it differs from the last one."""
+
+import math
+from dataclasses import dataclass
+from typing import Protocol
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from ishara.observation import BONES
+from ishara.outputs.displays import Area
+from ishara.outputs.screen.content import Note, written
+from ishara.outputs.screen.hands import control_picture, sign_picture
+from ishara.outputs.screen.icons import icon_mask
+from ishara.outputs.screen.surface import Role, Surface, columns, ink_on, inset, rows
+from ishara.outputs.screen.text import Align, Block
+from ishara.packs.manifest import SignSpec
+from ishara.view import Skeleton
+
+PALM_LINKS = ((5, 9), (9, 13), (13, 17))
+# The palm's outline takes the place of its two middle bones.
+SKELETON_LINES = np.array([bone for bone in (*BONES, *PALM_LINKS) if bone not in ((0, 9), (0, 13))])
+SUBPIXEL_BITS = 3
+MAX_PICTURED = 64
+
+
+class Panel(Protocol):
+    def paint(self, surface: Surface) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Banner:
+    note: Note
+    filled: bool = True
+    counter: str = ""  # a page number, or the seconds left
+
+    def paint(self, surface: Surface) -> None:
+        note, height, small = self.note, surface.height, surface.style.monochrome
+        filled = self.filled and not (small and note.tone in ("calm", "good"))
+        ink: Role = ink_on(note.tone) if filled else "ink" if note.tone == "calm" else note.tone
+        if filled:
+            surface.fill(surface.whole, note.tone, height // 6)
+        gap = 1 if small else height // 5
+        left, right, size_px = gap, surface.width - gap, round(height * (0.8 if small else 0.56))
+        if note.icon and not small:
+            side = height * 3 // 5
+            surface.stamp(icon_mask(note.icon, side), (left, 0, left + side, height), ink)
+            left += side + gap // 2
+        if self.counter:
+            right -= math.ceil(len(self.counter) * size_px * 0.6)
+            surface.write(self.counter, (right, 0, surface.width - gap, height), ink, size_px)
+        surface.write(note.text, (left, 0, right, height), ink, size_px)
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    block: Block
+    ink: Role = "ink"
+    align: Align = "centre"
+
+    def paint(self, surface: Surface) -> None:
+        self.block.draw(surface.image, surface.whole, surface.style.colour(self.ink), self.align)
+
+
+@dataclass(frozen=True, slots=True)
+class Badge:
+    """The sign being held, or the seconds left. Empty, it marks where the next letter will form."""
+
+    text: str
+    fill: Role
+
+    def paint(self, surface: Surface) -> None:
+        side = min(surface.width, surface.height)
+        box = inset(surface.whole, 0, (surface.height - min(surface.height, side * 5 // 4)) // 2)
+        surface.fill(box, self.fill, side // 7)
+        if self.text:
+            surface.write(self.text, inset(box, side // 20, 0), ink_on(self.fill), side * 9 // 10)
+        else:
+            line = max(side // 14, 2)
+            surface.fill(
+                (side // 5, box[3] - 3 * line, surface.width - side // 5, box[3] - 2 * line), "faint"
+            )
+
+
+@dataclass(frozen=True, slots=True)
+class Bar:
+    filled_px: int
+    fill: Role
+
+    def paint(self, surface: Surface) -> None:
+        radius_px = 0 if surface.style.monochrome else surface.height // 2
+        surface.fill(surface.whole, "card", radius_px)
+        surface.fill((0, 0, self.filled_px, surface.height), self.fill, min(radius_px, self.filled_px // 2))
+
+
+@dataclass(frozen=True, slots=True)
+class Hands:
+    """Hand controls, each with its name if it has one; beside the picture in a wide cell, else below it."""
+
+    named: tuple[tuple[str, str], ...]
+    active: str = ""
+
+    def paint(self, surface: Surface) -> None:
+        for (control, name), cell in zip(self.named, columns(surface.whole, len(self.named)), strict=True):
+            left, top, right, bottom = cell
+            width, height = right - left, bottom - top
+            ink: Role = "notice" if control == self.active else "ink"
+            if not name:
+                picture = cell
+            elif width > 1.6 * height:
+                picture = (left, top, left + height, bottom)
+                surface.write(name, (left + height, top, right, bottom), ink, height * 2 // 5)
+            else:
+                label_px = max(height // 5, 13)
+                picture = (left, top, right, bottom - label_px)
+                surface.write(name, (left + 1, bottom - label_px, right - 1, bottom), ink, label_px * 6 // 7)
+            side = min(picture[2] - picture[0], picture[3] - picture[1])
+            _stamp_hand(surface, control_picture(control, side, surface.style.monochrome), picture)
+
+
+def _stamp_hand(surface: Surface, picture: Image.Image, area: Area) -> None:
+    surface.stamp(picture, area, "ink" if surface.style.monochrome else None)
+
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    """Offers in a row, or the menu's options in a column with a pointer at the chosen one."""
+
+    texts: tuple[str, ...]
+    chosen: int | None = None
+    slots: int = 0  # rows of a column; 0 lays them in a row
+    urgent: bool = False
+
+    def paint(self, surface: Surface) -> None:
+        cells = rows(surface.whole, self.slots) if self.slots else columns(surface.whole, len(self.texts))
+        for number, (text, cell) in enumerate(zip(self.texts, cells, strict=False)):
+            height = cell[3] - cell[1]
+            box = inset(cell, 0, height // 20) if self.slots else inset(cell, height // 12, 0)
+            fill: Role = "notice" if number == self.chosen or self.urgent else "card"
+            surface.fill(box, fill, height // 6)
+            room = inset(box, height // 8, 0)
+            if number == self.chosen and self.slots > 1:
+                side = height // 2
+                surface.stamp(icon_mask("tick", side), (room[0], box[1], room[0] + side, box[3]), "ground")
+                room = inset(room, side, 0)
+            surface.write(text, room, ink_on(fill), height * 3 // 5)
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    sign: SignSpec
+
+    def paint(self, surface: Surface) -> None:
+        side = min(surface.width, surface.height)
+        _stamp_hand(surface, sign_picture(self.sign, side, surface.style.monochrome), surface.whole)
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    """Still signs, pictured in the grid that draws them largest, above a line that lists the word signs."""
+
+    signs: tuple[SignSpec, ...]
+    title: str
+
+    def paint(self, surface: Surface) -> None:
+        gap_px = min(surface.width, surface.height) // 40
+        surface.fill(surface.whole, "card", 2 * gap_px)
+        left, top, right, bottom = inset(surface.whole, gap_px, gap_px)
+        pictured = [sign for sign in self.signs if sign.pose][:MAX_PICTURED]
+        if listed := "  ·  ".join(written(sign) for sign in self.signs if not sign.pose):
+            line_px = surface.width // 48 if pictured else bottom - top
+            area = (left, bottom - line_px, right, bottom)
+            surface.write(f"{self.title}: {listed}", area, "faint", surface.width // 60)
+            bottom -= line_px
+        if pictured:
+            _paint_grid(surface, pictured, (left, top, right, bottom))
+
+
+def _paint_grid(surface: Surface, signs: list[SignSpec], area: Area) -> None:
+    count, width, height = len(signs), area[2] - area[0], area[3] - area[1]
+    lines = max(range(1, count + 1), key=lambda n: min(width / math.ceil(count / n), height / n * 0.75))
+    cells = [cell for row in rows(area, lines) for cell in columns(row, math.ceil(count / lines))]
+    for sign, (left, top, right, bottom) in zip(signs, cells, strict=False):
+        label_px = (bottom - top) // 4
+        picture = sign_picture(sign, min(right - left, bottom - top - label_px), surface.style.monochrome)
+        _stamp_hand(surface, picture, (left, top, right, bottom - label_px))
+        surface.write(written(sign), (left, bottom - label_px, right, bottom), "ink", label_px * 6 // 7)
+
+
+@dataclass(frozen=True, slots=True)
+class Mirror:
+    """The hands in the camera's view, as in a mirror. The one being read is thick, and has joints."""
+
+    skeletons: tuple[Skeleton, ...]
+    aspect: float
+
+    def paint(self, surface: Surface) -> None:
+        width = max(min(surface.width, round(surface.height * self.aspect)), 1)
+        height = max(min(surface.height, round(surface.width / self.aspect)), 1)
+        style, unit = surface.style, max(height // 120, 1)
+        pixels = np.array(Image.new(surface.image.mode, (width, height), style.colour("card")))
+        line = cv2.LINE_8 if style.monochrome else cv2.LINE_AA
+        cv2.rectangle(pixels, (0, 0), (width - 1, height - 1), style.colour("faint"))
+        for skeleton in self.skeletons:
+            shares = np.nan_to_num(skeleton.points).clip(-1, 2) * (-1, 1) + (1, 0)
+            points = (shares * (width, height) * 2**SUBPIXEL_BITS).astype(np.int32)
+            colour, thickness = (
+                style.colour("good" if skeleton.attended else "faint"),
+                unit + skeleton.attended * (unit - 1),
+            )
+            cv2.polylines(pixels, list(points[SKELETON_LINES]), False, colour, thickness, line, SUBPIXEL_BITS)
+            if skeleton.attended and unit > 1:
+                dots = list(points[:, None].repeat(2, axis=1))
+                cv2.polylines(pixels, dots, False, style.colour("ink"), 3 * unit, line, SUBPIXEL_BITS)
+        surface.image.paste(
+            Image.fromarray(pixels), ((surface.width - width) // 2, (surface.height - height) // 2)
+        )

@@ -1,0 +1,95 @@
+"""The output that speaks. Its worker also notices when the sound card goes and comes back."""
+
+import threading
+from collections import deque
+from collections.abc import Sequence
+
+from ishara.errors import IsharaError
+from ishara.events import Cleared, Event, Speech
+from ishara.outputs import PartReporter, Post
+from ishara.outputs.speech.child import Children, StoppedError
+from ishara.outputs.speech.players import Player
+from ishara.outputs.speech.voices import Voices
+from ishara.view import View
+
+PROBE_EVERY_S = 2.0
+MAX_WAITING = 8  # past this the oldest is dropped: speech that late would only confuse
+CLOSE_S = 0.5
+FINISH_S = 30.0
+
+
+class Speaker:
+    def __init__(self, voices: Voices, player: Player | None, children: Children, post: Post) -> None:
+        self._voices, self._children = voices, children
+        self._health, self._piper_health = PartReporter("speaker", post), PartReporter("voice", post)
+        self._waiting: deque[Speech] = deque(maxlen=MAX_WAITING)
+        self._change = threading.Condition()
+        self._speaking = False
+        self._closed = player is None
+        self._voice = "en"
+        self._worker = threading.Thread(target=self._work, args=(player,), name="speaker", daemon=True)
+        self._worker.start()
+
+    def publish(self, events: Sequence[Event], view: View) -> None:
+        for event in events:
+            if isinstance(event, Cleared):
+                self._hush()
+            elif isinstance(event, Speech) and not self._closed:
+                with self._change:
+                    self._waiting.append(event)
+                    self._change.notify_all()
+
+    def finish(self) -> None:
+        """Waits until all is said, as at the end of a file."""
+        with self._change:
+            self._change.wait_for(lambda: not (self._waiting or self._speaking), FINISH_S)
+
+    def close(self) -> None:
+        self._closed = True
+        self._hush()
+        self._worker.join(CLOSE_S)
+
+    def _hush(self) -> None:
+        with self._change:
+            self._waiting.clear()
+            self._children.stop()
+            self._change.notify_all()
+
+    def _work(self, player: Player | None) -> None:
+        if player is None:  # a fault from earlier settings must not stay on the screen
+            self._health.report(None)
+            self._piper_health.report(None)
+            return
+        try:
+            self._voices.load()
+            self._piper_health.report(None)
+        except IsharaError as error:
+            self._piper_health.report(str(error))
+        self._serve(player, None)
+        while True:
+            with self._change:
+                self._speaking = False
+                self._change.notify_all()
+                self._change.wait_for(lambda: self._waiting or self._closed, PROBE_EVERY_S)
+                if self._closed:
+                    return
+                speech = self._waiting.popleft() if self._waiting else None
+                self._speaking = speech is not None
+                self._children.resume()
+            self._serve(player, speech)
+
+    def _serve(self, player: Player, speech: Speech | None) -> None:
+        try:
+            if speech:
+                self._voice = speech.voice
+                player.play(self._voices.say(speech.text, speech.voice))
+            elif player.changed() or not self._health.works:
+                player.probe()
+                self._voices.say("1", self._voice)
+            self._health.report(None)
+        except StoppedError:
+            pass
+        except IsharaError as error:
+            self._health.report(str(error))
+        except Exception as error:  # its text is left out, since it may quote the visitor
+            self._health.report(f"Speech failed with {type(error).__name__}: run 'ishara doctor'.")
