@@ -1,11 +1,15 @@
 """The settings file as one frozen value. Every key has a default."""
 
+from typing import Annotated
+
+from msgspec import Meta
+
 from ishara.settings.camera import CameraSettings
 from ishara.settings.console import ConsoleSettings
 from ishara.settings.conversation import ConversationSettings
 from ishara.settings.display import DisplaySettings
 from ishara.settings.fleet import FleetSettings
-from ishara.settings.log import LogSettings
+from ishara.settings.log import FieldTestSettings, LogSettings
 from ishara.settings.pins import PinSettings
 from ishara.settings.section import Section
 from ishara.settings.speech import SpeechSettings
@@ -14,13 +18,14 @@ from ishara.settings.words import WordSettings
 
 class Settings(Section, frozen=True, kw_only=True):
     format: int = 1
-    name: str = ""  # where the terminal stands, as staff would say it
-    packs: tuple[str, ...] = ("asl",)
+    name: Annotated[str, Meta(max_length=80)] = ""  # where the terminal stands, as staff would say it
+    packs: Annotated[tuple[str, ...], Meta(min_length=1)] = ("asl",)
     camera: CameraSettings = CameraSettings()
     display: DisplaySettings = DisplaySettings()
     speech: SpeechSettings = SpeechSettings()
     pins: PinSettings = PinSettings()
     log: LogSettings = LogSettings()
+    field_test: FieldTestSettings = FieldTestSettings()
     conversation: ConversationSettings = ConversationSettings()
     words: WordSettings = WordSettings()
     console: ConsoleSettings = ConsoleSettings()

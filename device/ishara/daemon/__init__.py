@@ -1,0 +1,1 @@
+"""`ishara run`: the pipeline on real hardware, for months."""

@@ -1,0 +1,38 @@
+"""The settings that last worked on this board, for a start after a faulty edit."""
+
+import contextlib
+import os
+from pathlib import Path
+
+import msgspec
+
+from ishara.daemon.identity import device_id
+from ishara.daemon.systemd import is_service
+from ishara.settings import Settings
+
+
+def _file() -> Path | None:
+    folder = os.environ.get("STATE_DIRECTORY")
+    # By id, so that a cloned card never takes on the name of the terminal it was copied from.
+    return Path(folder) / f"last-settings-{device_id()}.json" if folder and is_service() else None
+
+
+def remember(settings: Settings) -> None:
+    stored = msgspec.json.encode(settings)
+    with contextlib.suppress(OSError):
+        if (file := _file()) and not (file.exists() and file.read_bytes() == stored):
+            file.write_bytes(stored)
+
+
+def recall() -> Settings | None:
+    """With no text logged or shared: the edit that failed may have been meant to end just that."""
+    try:
+        if not (file := _file()):
+            return None
+        settings = msgspec.json.decode(file.read_bytes(), type=Settings)
+    except (OSError, msgspec.DecodeError):
+        return None
+    replace = msgspec.structs.replace
+    return replace(
+        settings, log=replace(settings.log, detail="counts"), fleet=replace(settings.fleet, share_text=False)
+    )

@@ -1,0 +1,126 @@
+"""Opens the outputs that a plan asks for, and at a reload only those that it changes."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import cast
+
+from ishara.commands import Command, PartState
+from ishara.daemon.identity import device_id
+from ishara.daemon.plan import Plan
+from ishara.errors import IsharaError
+from ishara.outputs import Output, Post
+from ishara.outputs.log import open_log
+from ishara.outputs.screen import open_screen
+from ishara.outputs.speech import open_speaker
+from ishara.outputs.speech.speaker import Speaker
+
+CLOSE_LIMIT_S = 1.1
+
+Light = Callable[[], float | None]
+
+
+@dataclass(slots=True)
+class _Slot:
+    """Speaks for one output, and falls silent once that is closed."""
+
+    depends_on: object
+    forward: Post | None
+    output: Output | None = None
+    parts: set[str] = field(default_factory=set)
+
+    def post(self, command: Command) -> None:
+        if isinstance(command, PartState):
+            self.parts.add(command.part)
+        if forward := self.forward:
+            forward(command)
+
+
+class Outputs:
+    def __init__(self, post: Post, light: Light, printer: Output | None) -> None:
+        self._post, self._light, self._printer = post, light, printer
+        self._slots: dict[str, _Slot] = {}
+        self.missing: set[str] = set()
+
+    def _recipes(self, plan: Plan) -> dict[str, tuple[object, Callable[[Post], Output | None]]]:
+        """What each output depends on, and how to open it. The log is served first."""
+        settings = plan.settings
+        packs = [pack.manifest for pack in plan.packs]
+
+        # What is not configured is not imported: that saves start-up time and memory.
+        def pins(post: Post) -> Output | None:
+            if not settings.pins.wired:
+                return None
+            from ishara.outputs.pins import Pins
+
+            return Pins(settings.pins, post)
+
+        def console(post: Post) -> Output | None:
+            if not settings.console.listen:
+                return None
+            from ishara.console import open_console
+
+            return open_console(settings, post, device_id(), self._light)
+
+        def fleet(post: Post) -> Output | None:
+            if not settings.fleet.broker:
+                return None
+            from ishara.fleet import open_fleet
+
+            return open_fleet(settings, post, device_id())
+
+        return {
+            "log": ((settings.log, settings.name, packs), lambda post: open_log(settings, post, device_id())),
+            "printer": (None, lambda post: self._printer),
+            "screen": ((settings.display, packs), lambda post: open_screen(settings, post, plan.packs)),
+            "speaker": (settings.speech, lambda post: open_speaker(settings, post)),
+            "pins": (settings.pins, pins),
+            "console": ((settings.console, settings.name, settings.packs), console),
+            "fleet": ((settings.fleet, settings.name), fleet),
+        }
+
+    def follow(self, plan: Plan, patient: bool = False) -> list[Output]:
+        """The open outputs, in order. One that cannot be opened raises or, if `patient`, joins `missing`."""
+        recipes = self._recipes(plan)
+        # All are closed before any is opened, since a pin or a port may pass from one to another.
+        self._close([name for name, slot in self._slots.items() if slot.depends_on != recipes[name][0]])
+        for name, (depends_on, open_output) in recipes.items():
+            if name in self._slots:
+                continue
+            slot = _Slot(depends_on, self._post)
+            try:
+                slot.output = open_output(slot.post)
+            except (IsharaError, OSError) as error:
+                if not patient:
+                    raise
+                self.missing.add(name)
+                self._post(PartState(name, str(error)))
+                continue
+            self._slots[name] = slot
+            if name in self.missing:
+                self.missing.remove(name)
+                self._post(PartState(name, None))
+        slots = (self._slots[name] for name in recipes if name in self._slots)
+        return [slot.output for slot in slots if slot.output is not None]
+
+    def finish_speaking(self) -> None:
+        if slot := self._slots.get("speaker"):
+            cast(Speaker, slot.output).finish()
+
+    def close(self) -> None:
+        self._close(list(self._slots))
+
+    def _close(self, names: Iterable[str]) -> None:
+        """Side by side, so that their time limits do not add up."""
+        slots = [self._slots.pop(name) for name in names]
+        closers = [threading.Thread(target=slot.output.close, daemon=True) for slot in slots if slot.output]
+        for closer in closers:
+            closer.start()
+        deadline_s = time.monotonic() + CLOSE_LIMIT_S
+        for closer in closers:
+            closer.join(max(0.0, deadline_s - time.monotonic()))
+        for slot in slots:
+            slot.forward = None
+            for part in tuple(slot.parts):  # its faults go with it
+                self._post(PartState(part, None))

@@ -1,0 +1,67 @@
+"""Everything that the settings and packs decide, loaded and checked before any of it is used."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from ishara.daemon.identity import device_id
+from ishara.errors import IsharaError
+from ishara.packs.pack import Pack, load_pack
+from ishara.recognition.conversation import Conversation
+from ishara.settings import Settings
+from ishara.settings.console import split_address
+from ishara.settings.wiring import call_carriers
+
+MAX_PARTICIPANT_CHARACTERS = 16
+
+
+@dataclass(frozen=True, slots=True)
+class Overrides:
+    """The command line's options, which outrank the settings file at each reload too."""
+
+    source: str | None = None
+    packs: tuple[str, ...] = ()
+    log_dir: Path | None = None
+    console: str | None = None
+    prompted: bool = False
+    participant: str | None = None
+
+    def apply(self, settings: Settings) -> Settings:
+        if len(self.participant or "") > MAX_PARTICIPANT_CHARACTERS:
+            raise IsharaError(f"--participant takes a code of up to {MAX_PARTICIPANT_CHARACTERS} characters.")
+        try:
+            if self.console is not None:
+                split_address(self.console)
+        except ValueError as error:
+            raise IsharaError(f"--console: {error}.") from error
+        return replace(
+            settings,
+            name=settings.name or f"Terminal {device_id()[:6]}",
+            packs=self.packs or settings.packs,
+            camera=replace(settings.camera, source=self.source or settings.camera.source),
+            log=settings.log.with_log_dir(self.log_dir) if self.log_dir else settings.log,
+            console=replace(settings.console, listen=self.console or settings.console.listen),
+            field_test=replace(
+                settings.field_test,
+                prompted=self.prompted or bool(self.participant) or settings.field_test.prompted,
+                participant=self.participant or settings.field_test.participant,
+            ),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    settings: Settings
+    packs: tuple[Pack, ...]
+    conversation: Conversation
+
+
+def make_plan(settings: Settings) -> Plan:
+    packs = tuple(load_pack(name) for name in dict.fromkeys(settings.packs))
+    kind = Conversation
+    if settings.field_test.prompted:
+        from ishara.fieldwork.prompted import PromptedConversation
+
+        kind = PromptedConversation
+    return Plan(settings, packs, kind(packs, settings, bool(call_carriers(settings))))

@@ -1,0 +1,49 @@
+"""Turns signals into messages for the frame loop."""
+
+import os
+import signal
+import sys
+import threading
+import traceback
+from types import FrameType, TracebackType
+
+from ishara.daemon.loop import Message, Reload, Stop
+from ishara.inbox import Inbox
+from ishara.outputs.privacy import is_journal
+
+STOP_LIMIT_S = 1.7
+
+
+def forward_signals(inbox: Inbox[Message]) -> None:
+    had_terminal = os.isatty(sys.stderr.fileno())
+
+    def stop(number: int, frame: FrameType | None) -> None:
+        inbox.post(Stop())
+        # A hung driver or a library's exit hook must not keep us. The log has been written by then.
+        deadline = threading.Timer(STOP_LIMIT_S, os._exit, (0,))
+        deadline.daemon = True
+        deadline.start()
+
+    def hang_up(number: int, frame: FrameType | None) -> None:
+        if had_terminal and not os.isatty(
+            sys.stderr.fileno()
+        ):  # its window was closed: the camera must not stay on
+            stop(number, frame)
+        else:
+            inbox.post(Reload())
+
+    signal.signal(signal.SIGTERM, stop)
+    signal.signal(signal.SIGINT, stop)
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, hang_up)
+
+
+def keep_crashes_private() -> None:
+    """An exception's message may quote what somebody spelled, so the journal gets only its type and place."""
+
+    def report(kind: type[BaseException], error: BaseException | None, place: TracebackType | None) -> None:
+        print(*traceback.format_tb(place), kind.__name__, sep="", file=sys.stderr)
+
+    if is_journal(sys.stderr):
+        sys.excepthook = report
+        threading.excepthook = lambda crash: report(crash.exc_type, crash.exc_value, crash.exc_traceback)

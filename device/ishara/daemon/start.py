@@ -1,0 +1,53 @@
+"""From the command line's options to a running daemon."""
+
+from pathlib import Path
+
+import cv2
+from msgspec.structs import replace
+
+from ishara.cameras.files import read_video
+from ishara.daemon import fallback
+from ishara.daemon.loop import Daemon, Message, refusal
+from ishara.daemon.plan import Overrides, Plan, make_plan
+from ishara.daemon.printer import Printer
+from ishara.daemon.signals import forward_signals, keep_crashes_private
+from ishara.daemon.systemd import is_service
+from ishara.errors import IsharaError
+from ishara.inbox import Inbox
+from ishara.settings import Settings
+from ishara.settings.camera import names_a_camera
+from ishara.settings.loading import load_settings
+from ishara.vision.store import ensure_networks
+
+
+def run(config: Path | None, overrides: Overrides, loop: bool, as_json: bool) -> None:
+    def settings() -> Settings:
+        chosen = overrides.apply(load_settings(config))
+        if as_json and chosen.display.kind == "auto":
+            return replace(chosen, display=replace(chosen.display, kind="none"))
+        return chosen
+
+    def replan() -> Plan:
+        plan = make_plan(settings())
+        if not names_a_camera(source := plan.settings.camera.source):
+            next(read_video(Path(source)))
+        return plan
+
+    keep_crashes_private()
+    cv2.setNumThreads(1)  # our pictures are small, and a pool would spin between frames
+    inbox: Inbox[Message] = Inbox()
+    try:
+        plan = make_plan(settings())
+    except IsharaError as error:
+        if not (earlier := fallback.recall()):
+            raise
+        plan = make_plan(earlier)
+        inbox.post(refusal(error))
+    if not is_service():  # which has no network, and is given the networks by the installer
+        ensure_networks()
+    forward_signals(inbox)
+    # The service prints no words, wherever its output has been sent.
+    printer = Printer(as_json) if as_json or not is_service() else None
+    daemon = Daemon(plan, replan, inbox, printer, loop)
+    del plan  # or its packs would outlive a reload
+    daemon.run()
