@@ -3,7 +3,7 @@
 A pose is (21, 3) in palm lengths from the wrist, as a camera sees a right hand: y down, z away.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from itertools import pairwise
 
 import cv2
@@ -26,6 +26,11 @@ class Shape:
     fingers: tuple[Bends, Bends, Bends, Bends]  # index to little
     thumb: tuple[Point, Point, Point]  # its two joints and its tip
     turn_deg: Point = (0, 0, 0)  # about the forearm, then towards the camera, then clockwise
+
+    def towards(self, other: "Shape", share: float) -> "Shape":
+        """A shape on the way to another. Angles are mixed, so that bones keep their length."""
+        parts = zip(astuple(self), astuple(other), strict=True)
+        return Shape(*((np.array(own) * (1 - share) + np.array(its) * share).tolist() for own, its in parts))
 
     def points(self) -> Floats:
         points = [(0.0, 0.0, 0.0), THUMB_BASE, *self.thumb]
@@ -127,8 +132,28 @@ ASL = {
     "X": Shape(((0, 72, 60, 0), *FIST[1:]), THUMB_OVER_FIST, (40, 0, 0)),
     "Y": Shape((*FOLDED[:3], _up(-28)), ((0.54, -0.4, -0.12), (0.78, -0.62, -0.14), (1.0, -0.8, -0.14))),
 }
-ASL["J"] = ASL["I"]
-ASL["Z"] = replace(ASL["I"], fingers=(_up(), *FIST[1:]))
+TOUCHING: Bends = (58, 72, 35, 0)  # a finger that meets the thumb
+ASL |= {
+    "J": ASL["I"],
+    "Z": ASL["D"],
+    "0": ASL["O"],
+    "1": Shape((_up(), *FIST[1:]), THUMB_OVER_FIST),
+    "2": ASL["V"],
+    "3": replace(ASL["V"], thumb=THUMB_OUT),
+    "4": replace(OPEN, thumb=THUMB_IN_PALM),
+    "5": OPEN,
+    "6": ASL["W"],
+    "7": Shape(
+        (_up(14), _up(2), TOUCHING, _up(-22)),
+        ((0.32, -0.44, -0.28), (0.08, -0.6, -0.48), (-0.14, -0.72, -0.6)),
+    ),
+    "8": Shape(
+        (_up(14), TOUCHING, _up(-9), _up(-22)),
+        ((0.38, -0.42, -0.28), (0.24, -0.6, -0.5), (0.06, -0.76, -0.62)),
+    ),
+    "9": ASL["F"],
+}
+ASL_STROKES = {"J": "hook", "Z": "zigzag"}
 
 # The hand controls, and the raised hand of the invitation.
 CONTROLS = {
@@ -140,7 +165,7 @@ CONTROLS = {
 
 
 def asl_pose(letter: str) -> Floats:
-    """For J and Z, the shape that makes the stroke."""
+    """A letter or digit; for J and Z, the shape that makes the stroke."""
     return ASL[letter].points()
 
 

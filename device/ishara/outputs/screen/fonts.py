@@ -87,7 +87,7 @@ def require_fonts(pack: Pack) -> set[str]:
     text = "".join((*msgspec.structs.astuple(language.prompts), language.sign_language, *written))
     if not can_shape() and any(map(needs_shaping, text)):
         raise IsharaError(
-            f"The script of pack '{manifest.name}' needs Pillow's raqm layout: run 'sudo apt install libfribidi0'."
+            f"Pack '{manifest.name}' needs Pillow's raqm layout: run 'sudo apt install libfribidi0'."
         )
     if language.font != LATIN and _find(language.font) is None:
         raise IsharaError(

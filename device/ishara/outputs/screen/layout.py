@@ -1,4 +1,4 @@
-"""Where things stand on a screen of a given size. The core is the same at all sizes; larger ones add to it."""
+"""Where things stand on a screen of a given size. All sizes share a core; larger ones add to it."""
 
 from dataclasses import dataclass
 

@@ -40,7 +40,7 @@ class Voices:
             return Sound.from_wav(self._children.run(command, text.encode(), ESPEAK_LIMIT_S))
         except ProgramError as error:
             raise IsharaError(
-                f"Cannot speak with the voice '{voice}' ({error}): give the pack one from 'espeak-ng --voices'."
+                f"Cannot speak with the voice '{voice}' ({error}): name one from 'espeak-ng --voices'."
             ) from error
 
 
