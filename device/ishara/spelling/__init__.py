@@ -1,0 +1,1 @@
+"""From the signs of one word to its written and spoken form."""
