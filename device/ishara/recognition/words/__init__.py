@@ -1,0 +1,1 @@
+"""Word signs: reading a cut clip, and picking signs out of a live stream."""

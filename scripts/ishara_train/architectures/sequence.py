@@ -1,0 +1,28 @@
+"""The default for moving signs: a small temporal convolution net."""
+
+import keras
+from keras import layers
+
+from ishara_train.sequences.training import SequenceArchitecture
+
+WIDTH = 96
+
+
+def build(input_shape: tuple[int, ...], label_count: int) -> keras.Model:
+    inputs = keras.Input(input_shape)
+    steps = _convolve(inputs, WIDTH, 1)
+    steps = layers.add([steps, _convolve(steps, WIDTH, 3)])
+    steps = layers.AveragePooling1D(2)(steps)
+    steps = layers.add([steps, _convolve(steps, WIDTH, 3)])
+    steps = _convolve(steps, 2 * WIDTH, 1)
+    # Pooled over time, so that it does not matter when in the clip the sign is made.
+    clip = layers.concatenate([layers.GlobalAveragePooling1D()(steps), layers.GlobalMaxPooling1D()(steps)])
+    return keras.Model(inputs, layers.Dense(label_count)(layers.Dropout(0.3)(clip)))
+
+
+def _convolve(steps: keras.KerasTensor, width: int, span: int) -> keras.KerasTensor:
+    steps = layers.Conv1D(width, span, padding="same", use_bias=False)(steps)
+    return layers.ReLU()(layers.BatchNormalization(momentum=0.9)(steps))
+
+
+ARCHITECTURE = SequenceArchitecture("sequence", build, learning_rate=4e-3)

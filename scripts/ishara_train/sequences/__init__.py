@@ -1,0 +1,1 @@
+"""What the architectures for moving signs share: clips as arrays, augmentation, non-signs, calibration."""

@@ -1,0 +1,132 @@
+"""The same sign as another person would make it, and as another camera would see it."""
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from ishara.observation import BONES, FINGERS, MIDDLE_KNUCKLE, Floats
+from ishara.recognition.inputs.pose import spans
+from ishara.recognition.inputs.sequence import (
+    STEPS,
+    Movements,
+    combine,
+    mean_while_present,
+    palm_lengths,
+)
+
+Rng = np.random.Generator
+
+_TO_BONES = spans(BONES).T
+_FROM_BONES = np.array(  # sums each finger's bones out from the wrist
+    [[any(end in finger and joint in finger[finger.index(end) :] for finger in FINGERS) for joint in range(21)]
+     for _, end in BONES],
+    np.float32,
+)  # fmt: skip
+_PROGRESS = np.linspace(0, 1, STEPS, dtype=np.float32)
+
+
+def normal(rng: Rng, spread: float | tuple[float, ...], *shape: int) -> Floats:
+    return rng.standard_normal(shape, np.float32) * np.array(spread, np.float32)
+
+
+def uniform(rng: Rng, low: float, high: float, *shape: int) -> Floats:
+    return rng.uniform(low, high, shape).astype(np.float32)
+
+
+def turns(rotation_vectors: Floats) -> Floats:
+    matrices = Rotation.from_rotvec(rotation_vectors.reshape(-1, 3)).as_matrix()
+    return matrices.astype(np.float32).reshape(*rotation_vectors.shape, 3)
+
+
+def retime(rng: Rng, movements: Movements) -> Movements:
+    """A part of each clip at an uneven pace, at times with a hold before or after, or made twice."""
+    count, stored = movements.present.shape[:2]
+    start, end = uniform(rng, -0.15, 0.25, count, 1), uniform(rng, 0.75, 1.15, count, 1)
+    pace = _PROGRESS + sum(
+        normal(rng, 0.09 / wave, count, 1) * np.sin(np.pi * wave * _PROGRESS) for wave in (1, 2)
+    )
+    there_and_back = 1 - abs(1 - (pace * uniform(rng, 1.3, 3, count, 1)) % 2)
+    pace = np.where(rng.random((count, 1)) < 0.1, there_and_back, pace)
+    steps = np.rint((start + (end - start) * pace).clip(0, 1) * (stored - 1)).astype(np.intp)
+    clips = np.arange(count)[:, None]
+    return Movements(movements.points[clips, steps], movements.present[clips, steps], movements.has_face)
+
+
+def vary(rng: Rng, movements: Movements) -> Movements:
+    """Takes right-handed movements of `STEPS` steps."""
+    points, present = movements.points, movements.present.copy()
+    count = len(points)
+    pivots = points[..., MIDDLE_KNUCKLE : MIDDLE_KNUCKLE + 1]
+    shapes = _vary_shapes(rng, points)
+    places = _vary_places(rng, pivots, present)
+    _add_idle_hand(rng, shapes, places, present)
+    _lose_hands(rng, present)
+
+    # The camera: rolled, sheared by its viewpoint, and with an aspect ratio that data sets often get wrong.
+    camera = turns(normal(rng, (0, 0, 0.1), count, 3))
+    camera[:, 0, 1] += normal(rng, 0.06, count)
+    camera *= np.exp(normal(rng, (0.1, 0.06, 0.2), count, 3))[..., None]
+    points = camera[:, None, None] @ (shapes + places)
+
+    # With no face, the unit is the hand itself and the origin only a guess.
+    has_face = movements.has_face * (rng.random(count) > 0.12)
+    lost = has_face < movements.has_face
+    points[lost, :, :, :2] += normal(rng, 1.5, int(lost.sum()), 1, 1, 2, 1)
+    faceless = has_face == 0
+    palms = (palm_lengths(points[faceless]) * present[faceless]).sum(axis=(1, 2))
+    palms = (palms + 1e-3) / (present[faceless].sum(axis=(1, 2)) + 1e-3)
+    points[faceless] /= palms[:, None, None, None, None]
+    return Movements(points, present, has_face)
+
+
+def _vary_shapes(rng: Rng, points: Floats) -> Floats:
+    """Other fingers, wrist angles and sizes; about the middle knuckle."""
+    count = len(points)
+    bones = combine(points, _TO_BONES)
+    bones *= np.exp(normal(rng, 0.07, count, 1, 1, 1, len(BONES)))
+    wobble = normal(rng, 0.025, count, 1, 2, 3, len(BONES))
+    wobble[..., :4] *= 2  # thumbs differ most between people
+    bones += wobble
+    bones += normal(rng, 0.012, 1, STEPS, 2, 3, len(BONES)) * uniform(rng, -2, 2, count, 1, 1, 1, 1)
+    shapes = combine(bones, _FROM_BONES)
+    shapes -= shapes[..., MIDDLE_KNUCKLE : MIDDLE_KNUCKLE + 1].copy()
+    wrist = turns(normal(rng, (0.25, 0.3, 0.2), count, 1, 2, 3))
+    return (wrist * np.exp(normal(rng, 0.12, count, 1, 1, 1, 1))) @ shapes
+
+
+def _vary_places(rng: Rng, pivots: Floats, present: Floats) -> Floats:
+    """Larger and smaller movements, a little off their place, with some sway."""
+    count = len(pivots)
+    middle = mean_while_present(pivots, present)
+    places = middle + (pivots - middle) * np.exp(normal(rng, 0.25, count, 1, 1, 1, 1))
+    # Near the face a small shift makes another sign; out in the open a large one does not.
+    freedom = 0.2 + 0.12 * np.linalg.norm(middle[:, :, :1], axis=-2, keepdims=True)
+    places += freedom * normal(rng, 1, count, 1, 1, 3, 1) + normal(rng, 0.12, count, 1, 2, 3, 1)
+    sway = np.sin(uniform(rng, 1, 7, count, 1, 3) * _PROGRESS[:, None] + uniform(rng, 0, 7, count, 1, 3))
+    places += (sway * normal(rng, 0.25, count, 1, 3))[:, :, None, :, None]
+    # The hands come up from below and drop again.
+    for edge in (_PROGRESS, _PROGRESS[::-1]):
+        low = np.maximum(1 - edge / uniform(rng, 0.05, 0.3, count, 1), 0) ** 1.5
+        depth = uniform(rng, 0, 3.5, count, 1) * (rng.random((count, 1)) < 0.25)
+        places[:, :, :, 1, 0] += (low * depth)[..., None]
+    places[..., 2, :] = 0  # depth is known only within a hand
+    return places
+
+
+def _add_idle_hand(rng: Rng, shapes: Floats, places: Floats, present: Floats) -> None:
+    """Beside some one-handed signs, the other hand rests low in the picture."""
+    rows = np.flatnonzero((present[:, :, 1].max(axis=1) == 0) & (rng.random(len(present)) < 0.12))
+    donors = shapes[rng.integers(len(shapes), size=len(rows)), STEPS // 2, 0]
+    mirror = np.array([[-1], [1], [1]], np.float32)
+    shapes[rows, :, 1] = (turns(normal(rng, 1, len(rows), 3)) @ donors * mirror)[:, None]
+    lowest = places[rows, :, 0, 1, 0].mean(axis=1) + uniform(rng, 2, 4, len(rows))
+    places[rows, :, 1, 0, 0] = uniform(rng, 0, 3, len(rows), 1)
+    places[rows, :, 1, 1, 0] = np.maximum(lowest, 4)[:, None]
+    present[rows, :, 1] = uniform(rng, 0.2, 2, len(rows), 1) > _PROGRESS
+
+
+def _lose_hands(rng: Rng, present: Floats) -> None:
+    """Trackers lose a hand for a while, above all the one that the other covers."""
+    count = len(present)
+    for slot, chance, longest in ((0, 0.15, 0.15), (1, 0.35, 0.6)):
+        reach = uniform(rng, 0, longest, count, 1) * (rng.random((count, 1)) < chance)
+        present[:, :, slot] *= abs(_PROGRESS - uniform(rng, 0, 1, count, 1)) >= reach

@@ -1,0 +1,60 @@
+"""An endless supply of varied signs and non-signs to learn from."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ishara.observation import Floats
+from ishara.packs.manifest import NONE
+from ishara.recognition.inputs.sequence import Movements, mean_while_present, sequence_features
+from ishara_train.sequences.augmentation import Rng, retime, uniform, vary
+from ishara_train.sequences.clips import Clips
+from ishara_train.sequences.negatives import near_misses
+
+DOUBT = np.array([[0.4], [0.02]])  # of which hand is dominant, and of its side
+
+
+class Batches:
+    def __init__(self, clips: Clips, labels: Sequence[str], use_face: bool, rng: Rng) -> None:
+        """`labels` are in the order of the net's logits."""
+        self._rng, self._use_face = rng, use_face
+        self._signs, self._others = clips[clips.labels != NONE], clips[clips.labels == NONE]
+        self._sign_chances = self._signs.chances()
+        self._other_chances = self._others.chances() if len(self._others.labels) else None
+        self._targets = np.array([labels.index(label) for label in self._signs.labels])
+        self._none = labels.index(NONE)
+        # The more signs a pack has, the more they mark out each other's limits.
+        self._non_sign_share = float(np.clip(1.3 / np.sqrt(len(labels)), 0.1, 0.5))
+
+    def draw(self, count: int) -> tuple[Floats, np.ndarray]:
+        """About `count` inputs with their targets, shuffled."""
+        rng = self._rng
+        non_signs = round(count * self._non_sign_share)
+        rows = rng.choice(len(self._targets), count - non_signs, p=self._sign_chances)
+        parts = [retime(rng, self._signs.movements[rows])]
+        if self._other_chances is not None:
+            non_signs //= 2
+            others = rng.choice(len(self._other_chances), non_signs, p=self._other_chances)
+            parts.append(self._with_faces(retime(rng, self._others.movements[others])))
+        spoiled = parts[0][rng.integers(len(rows), size=round(1.5 * non_signs))]
+        parts.append(near_misses(rng, spoiled, Movements.join(parts)))
+        movements = vary(rng, Movements.join(parts))
+        targets = np.full(len(movements), self._none)
+        targets[: len(rows)] = self._targets[rows]
+        features = sequence_features(movements, DOUBT * rng.standard_normal((2, len(movements))))
+        order = rng.permutation(len(targets))
+        return features[order], targets[order]
+
+    def _with_faces(self, others: Movements) -> Movements:
+        """Puts a face near non-signs that came without, or the net would learn that no face means no sign."""
+        if self._use_face:
+            rows = others.has_face == 0
+            count = int(rows.sum())
+            hands = others.points[rows, :, :, :2]
+            middle = mean_while_present(hands.mean(axis=-1), others.present[rows])[:, 0, 0]
+            place = np.stack(
+                [uniform(self._rng, -3.5, 0.5, count), uniform(self._rng, -1, 4, count)], axis=-1
+            )
+            others.points[rows, :, :, :2] = hands + (place - middle)[:, None, None, :, None]
+            others.has_face[rows] = 1
+        return others
