@@ -1,10 +1,14 @@
 """One labelled example, whatever it was read from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 from pathlib import Path
 
-from ishara.cameras.files import read_photo
-from ishara.observation import Observation
+import numpy as np
+
+from ishara.cameras.files import read_photo, read_video
+from ishara.observation import Face, Floats, Frame, Observation
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -18,7 +22,8 @@ class Sample:
     # The same photo through the tracker again (mirrored, turned, rescaled). For training, never for scores.
     variants: tuple[Observation, ...] = ()
     photo: Path | None = None  # picture models read their crops from it
-    timed: bool = True  # False where a clip's frame rate is a guess
+    video: Path | None = None
+    mirrored: bool = False  # the observations are of the photo's or video's mirror image
 
     @property
     def has_hand(self) -> bool:
@@ -27,12 +32,43 @@ class Sample:
     @property
     def is_usable(self) -> bool:
         """It has landmarks, or is a ready-cut picture of a hand such as a row of Sign-MNIST."""
-        return self.has_hand or (self.photo is None and self.observations[0].bgr is not None)
+        return self.has_hand or (
+            self.photo is None and self.video is None and self.observations[0].bgr is not None
+        )
 
 
 def with_picture(sample: Sample) -> Sample:
-    """The sample with its photo's pixels, which are too large to keep for a whole data set."""
-    if sample.photo is None:
+    """The sample with its photo's or video's pixels, which are too large to keep for a whole data set."""
+    frames: Iterable[Frame]
+    if sample.photo is not None:
+        frames = [read_photo(sample.photo)]
+    elif sample.video is not None:
+        frames = dropwhile(
+            lambda frame: frame.time_s < sample.observations[0].time_s, read_video(sample.video)
+        )
+    else:
         return sample
-    bgr = read_photo(sample.photo).bgr
-    return replace(sample, observations=(replace(sample.observations[0], bgr=bgr),))
+    pairs = zip(sample.observations, map(mirror_frame, frames) if sample.mirrored else frames, strict=False)
+    return replace(sample, observations=tuple(replace(each, bgr=frame.bgr) for each, frame in pairs))
+
+
+def mirror_frame(frame: Frame) -> Frame:
+    return Frame(frame.time_s, np.ascontiguousarray(frame.bgr[:, ::-1]))
+
+
+def mirror_landmarks(sample: Sample) -> Sample:
+    """For samples that have no photo or video to put through the tracker again."""
+
+    def flip(points: Floats) -> Floats:
+        return np.concatenate([1 - points[:, :1], points[:, 1:]], axis=1)
+
+    observations = tuple(
+        replace(
+            each,
+            hands=tuple(replace(hand, points=flip(hand.points)) for hand in each.hands),
+            face=each.face and Face(flip(each.face.points)[[1, 0, 2, 3]]),
+            bgr=None if each.bgr is None else each.bgr[:, ::-1].copy(),
+        )
+        for each in sample.observations
+    )
+    return replace(sample, observations=observations, mirrored=True)

@@ -10,6 +10,7 @@ from ishara.packs.thresholds import Thresholds
 
 FORMAT = 1
 NONE = "none"  # the label of a hand that makes no sign of the pack
+PREVIEW_BELOW = 0.9
 
 Role = Literal["letter", "digit", "word", "space", "undo"]
 
@@ -50,7 +51,14 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, fo
     name: str
     language: Language
     score: Score | None = None
+    credit: tuple[str, ...] = ()  # for the data and weights that it learned from
     thresholds: Thresholds = Thresholds()
     spotting: Spotting | None = None  # present in a pack of moving signs
     nets: tuple[NetSpec, ...]
     signs: tuple[SignSpec, ...]
+    trainer_files: tuple[str, ...] = ()  # what the trainer needs to extend the pack; the device ignores them
+
+    @property
+    def is_preview(self) -> bool:
+        """It has not been shown to read strangers well enough for use without staff at hand."""
+        return self.score is None or not self.score.unseen_people or self.score.top1 < PREVIEW_BELOW

@@ -5,10 +5,11 @@ import importlib
 from ishara.errors import IsharaError
 from ishara_train.architectures.base import Architecture
 
-STILL_DEFAULT, MOVING_DEFAULT = "pose", "sequence"
+STILL_DEFAULT, MOVING_DEFAULT, PIXELS_DEFAULT = "pose", "sequence", "cnn"
 # A name's module holds its `ARCHITECTURE`.
 MODULES = {
     "pose": "pose",
+    "ann": "ann",
     "bdsl47": "bdsl47",
     "sequence": "sequence",
     "lstm": "lstm",
@@ -18,14 +19,11 @@ MODULES = {
 }
 
 
-def split_names(names: str) -> list[str]:
-    """`pose+cnn` names two nets that one pack fuses."""
-    parts = list(dict.fromkeys(names.lower().split("+")))
-    for name in parts:
-        if name not in MODULES:
-            raise IsharaError(f"There is no architecture '{name}': choose from {', '.join(MODULES)}.")
-    return parts
+def check_name(name: str) -> None:
+    if name not in MODULES:
+        raise IsharaError(f"There is no architecture '{name}': choose from {', '.join(MODULES)}.")
 
 
 def load(name: str) -> Architecture:
+    check_name(name)
     return importlib.import_module(f"{__name__}.{MODULES[name]}").ARCHITECTURE

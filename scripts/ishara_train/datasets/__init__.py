@@ -16,7 +16,7 @@ from ishara_train.datasets.files import Entry, find_files
 from ishara_train.datasets.labels import unify
 from ishara_train.datasets.media import read_media
 from ishara_train.datasets.rows import read_tables
-from ishara_train.sample import Sample
+from ishara_train.sample import Sample, mirror_landmarks
 
 __all__ = ["VARIANTS", "Dataset", "read_data", "read_samples"]
 
@@ -40,9 +40,16 @@ WHAT_IS_READ = "give folders of photos or videos (label/ or signer/label/), reco
 BY_NAME_ONLY = {".txt": read_tables}  # in a folder these are licences and notes
 
 
-def read_data(paths: Iterable[str | Path], needs: Needs | None = None, *, variants: int = 0) -> Dataset:
+def read_data(
+    paths: Iterable[str | Path],
+    needs: Needs | None = None,
+    *,
+    variants: int = 0,
+    mirrored: bool = False,
+    video_needs: Needs | None = None,
+) -> Dataset:
     """`variants` asks for that many further passes of the tracker over each photo, for training."""
-    data = Dataset(needs or Needs(), variants)
+    data = Dataset(needs or Needs(), variants, mirrored, video_needs)
     seen: set[Path] = set()
     jobs = [job for path in paths for job in _jobs(Path(path), seen, data.notes)]
     for reader, root, entries in sorted(jobs, key=lambda job: job[0] is read_media):
@@ -50,6 +57,8 @@ def read_data(paths: Iterable[str | Path], needs: Needs | None = None, *, varian
     if not data.samples:
         raise IsharaError(data.notes[0] if data.notes else f"The data holds no samples: {WHAT_IS_READ}.")
     data.samples = unify(data.samples)
+    if mirrored:
+        data.samples = [sample if sample.mirrored else mirror_landmarks(sample) for sample in data.samples]
     data.notes += _handless_note(data.samples)
     return data
 
@@ -63,8 +72,7 @@ def read_samples(
 def _jobs(root: Path, seen: set[Path], notes: list[str]) -> list[tuple[Reader, Path, list[Entry]]]:
     everything = find_files(root)
     # Paths may overlap, and no file may count twice.
-    real = {entry.path.parent: entry.path.parent for entry in everything}
-    real = {folder: folder.resolve() for folder in real}
+    real = {folder: folder.resolve() for folder in {entry.path.parent for entry in everything}}
     entries = [entry for entry in everything if real[entry.path.parent] / entry.path.name not in seen]
     seen.update(real[entry.path.parent] / entry.path.name for entry in entries)
     if everything and not entries:
@@ -101,5 +109,6 @@ def _handless_note(samples: Sequence[Sample]) -> list[str]:
     counts = Counter(sample.label for sample in handless)
     by_label = ", ".join(f"{label} {count}" for label, count in counts.most_common())
     return [
-        f"No hand in {len(handless):,} of {len(samples):,} samples ({by_label}), such as {handless[0].origin}."
+        f"No hand in {len(handless):,} of {len(samples):,} samples ({by_label}), "
+        f"such as {handless[0].origin}."
     ]

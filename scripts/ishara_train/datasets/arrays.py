@@ -53,7 +53,7 @@ def clip_sample(
         for frame, slots in enumerate(_present(hands))
     )
     has_depth = bool(np.nan_to_num(hands[..., 2]).any()) or not any(each.hands for each in observations)
-    return Sample(label, signer, origin, observations, has_depth, aspect_known, timed=timed)
+    return Sample(label, signer, origin, observations, has_depth, aspect_known)
 
 
 def _present(points: Floats) -> list:
@@ -67,7 +67,7 @@ def read_npz(root: Path, entries: Sequence[Entry], data: Dataset) -> None:
         except (ValueError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
             cause = "it holds pickled objects, which are never loaded" if "pickle" in str(error) else error
             raise IsharaError(
-                f"Cannot read {entry.path} ({cause}): save plain arrays hands, frames and label with np.savez."
+                f"Cannot read {entry.path} ({cause}): save plain arrays with np.savez."
             ) from error
 
 

@@ -13,9 +13,10 @@ from ishara_train.datasets.files import Entry
 from ishara_train.datasets.media import Labelled, extract_samples
 from ishara_train.datasets.rows import PHOTO_COLUMNS, SIGN_IN_NAME, LandmarkRows, frame_size_px, landmark_rows
 from ishara_train.datasets.table import read_table
+from ishara_train.languages.bangla import LABELS
 from ishara_train.sample import Sample
 
-LANGUAGE = "bdsl47"
+CREDIT = "BdSL47, Rayeed et al. 2023, doi 10.17632/pbb3w3f92y.3 (CC BY 4.0)"
 LETTERS, SIGNS = 37, 47
 # "Subject 01 - Female, 24". The number differs between the two trees, so sex and age name the person.
 PERSON = re.compile(r"\d.*?(?<![a-z])((?:fe)?male)\W*(?:age\W*)?(\d+)", re.I)
@@ -37,7 +38,7 @@ def _person_level(folders: Sequence[str]) -> int | None:
 
 
 def find_bdsl47(root: Path, entries: Sequence[Entry]) -> list[Entry]:
-    """Its tables and photos, or nothing where the layout is another. Its table format alone proves nothing."""
+    """Its tables and photos, or nothing in any other layout: its table format alone proves nothing."""
     above = root.resolve().parts[-2:]
     own = [
         entry
@@ -66,13 +67,15 @@ def read_bdsl47(root: Path, entries: Sequence[Entry], data: Dataset) -> None:
             if (row.label, name) in photos or row.label not in renamed:
                 rows.append((row, photos.get((row.label, name))))
     extracted = extract_samples(files, data)
+    samples = []
     for row, photo in rows:
         if photo is None or photo not in extracted or not extracted[photo].has_hand:
-            data.samples.append(row)
+            samples.append(row)
             if photo is not None:
                 extracted.pop(photo, None)
-    data.samples += extracted.values()
-    data.language = LANGUAGE
+    samples += extracted.values()
+    data.samples += [replace(sample, label=LABELS[int(sample.label)]) for sample in samples]
+    data.credit.append(CREDIT)
 
 
 def _sittings(root: Path, entries: Sequence[Entry]) -> list[Sitting]:

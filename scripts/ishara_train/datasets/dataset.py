@@ -9,7 +9,9 @@ from ishara_train.sample import Sample
 @dataclass
 class Dataset:
     needs: Needs
-    variants: int
+    variants: int = 0
+    mirrored: bool = False
+    video_needs: Needs | None = None  # by default, all that any landmark architecture may want
     samples: list[Sample] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # whatever was left out, for the user to see
-    language: str | None = None  # where the layout itself tells it
+    credit: list[str] = field(default_factory=list)  # where the layout itself tells whose data it is

@@ -15,6 +15,7 @@ from ishara.errors import IsharaError
 from ishara.observation import Needs, Observation
 from ishara_train.console import progress
 from ishara_train.datasets.cache import decode, encode, file_key, open_cache
+from ishara_train.sample import mirror_frame
 
 Found = tuple[Observation, ...] | IsharaError
 
@@ -30,21 +31,25 @@ def core_count() -> int:
     return int(limit) if limit.isdecimal() and int(limit) else joblib.cpu_count()
 
 
-def observe_photos(paths: Sequence[Path], needs: Needs, variants: int = 0) -> list[Found]:
+def observe_photos(
+    paths: Sequence[Path], needs: Needs, variants: int = 0, mirrored: bool = False
+) -> list[Found]:
     """For each photo its observation and then its variants, or why it cannot be read."""
     workers = 1 + len(paths) // PHOTOS_PER_WORKER
-    work = partial(_observe_photo, variants=variants)
+    work = partial(_observe_photo, variants=variants, mirrored=mirrored)
     # An entry with variants begins with the plain observation, so it serves for scoring too.
-    hows = [("photo", variants)] if variants else [("photo", 0), ("photo", VARIANTS)]
+    hows = [("photo", mirrored, count) for count in ([variants] if variants else [0, VARIANTS])]
     found = _extract(paths, work, hows, workers, "Finding hands in photos", needs.pooled)
     return [each if isinstance(each, IsharaError) else each[: 1 + variants] for each in found]
 
 
-def track_videos(paths: Sequence[Path], needs: Needs) -> list[Found]:
+def track_videos(paths: Sequence[Path], needs: Needs, mirrored: bool = False) -> list[Found]:
     """For each video every frame's observation, or why it cannot be read."""
     needs = replace(needs, picture=False)
-    work = partial(_track_video, needs=needs)
-    return _extract(paths, work, [("video", needs)], len(paths), "Tracking hands in videos", needs.pooled)
+    work = partial(_track_video, needs=needs, mirrored=mirrored)
+    return _extract(
+        paths, work, [("video", mirrored, needs)], len(paths), "Tracking hands in videos", needs.pooled
+    )
 
 
 def _extract(
@@ -100,16 +105,16 @@ def _photo_reader() -> Any:
     return PhotoReader()
 
 
-def _observe_photo(path: Path, variants: int) -> list[Observation]:
-    frame = read_photo(path)
+def _observe_photo(path: Path, variants: int, mirrored: bool) -> list[Observation]:
+    frame = mirror_frame(read_photo(path)) if mirrored else read_photo(path)
     observation = _photo_reader().observe(frame, PHOTO_NEEDS)
     if not (variants and observation.hands):
         return [observation]
     return [observation, *_photo_reader().variants(frame, observation, PHOTO_NEEDS, variants)]
 
 
-def _track_video(path: Path, needs: Needs) -> list[Observation]:
+def _track_video(path: Path, needs: Needs, mirrored: bool) -> list[Observation]:
     from ishara.vision.tracker import Tracker
 
     tracker = Tracker()
-    return [tracker.track(frame, needs) for frame in read_video(path)]
+    return [tracker.track(mirror_frame(frame) if mirrored else frame, needs) for frame in read_video(path)]

@@ -96,7 +96,7 @@ def _check_members(path: Path, members: Sequence[zipfile.ZipInfo], free_bytes: i
     size = sum(member.file_size for member in members)
     if len(members) > MAX_ARCHIVE_FILES or size > min(MAX_ARCHIVE_BYTES, free_bytes):
         raise IsharaError(
-            f"{path} unpacks to {len(members):,} files and {size / 1e9:.1f} GB, too much for {cache_folder()}: "
+            f"{path} unpacks to {len(members):,} files and {size / 1e9:.1f} GB, too much for the cache: "
             "unpack it yourself and name the folder."
         )
     for member in members:

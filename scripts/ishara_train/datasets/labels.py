@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from ishara.errors import IsharaError
 from ishara.packs.manifest import NONE
+from ishara_train.console import listed
 from ishara_train.sample import Sample
 
 USUAL_FOLDERS = {"space": "space", "del": "del", "nothing": NONE, NONE: NONE}
@@ -55,6 +56,15 @@ def relabel(samples: Iterable[Sample], changes: Mapping[str, str]) -> list[Sampl
         replace(each, label=changes[each.label]) if each.label in changes else each for each in samples
     )
     return [sample for sample in renamed if sample.label]
+
+
+def require_labels(samples: Sequence[Sample], wanted: Sequence[str]) -> list[Sample]:
+    """The samples, spelled as the user spelled the labels that they asked for."""
+    samples = spell_as(samples, wanted)
+    labels = {sample.label for sample in samples}
+    if absent := [label for label in wanted if label not in labels]:
+        raise IsharaError(f"The data has no sign '{absent[0]}': choose from {listed(sorted(labels), 30)}.")
+    return samples
 
 
 def spell_as(samples: Sequence[Sample], known: Iterable[str]) -> list[Sample]:

@@ -34,9 +34,9 @@ def extract_samples(files: Sequence[Labelled], data: Dataset) -> dict[Path, Samp
     """A file that cannot be read is named in the notes, and does not stop the others."""
     photos = [file.path for file in files if is_photo(file.path)]
     videos = [file.path for file in files if not is_photo(file.path)]
-    found = dict(zip(photos, observe_photos(photos, data.needs, data.variants), strict=True))
-    video_needs = Needs(hands=2, face=True, pooled=data.needs.pooled)
-    found |= zip(videos, track_videos(videos, video_needs), strict=True)
+    found = dict(zip(photos, observe_photos(photos, data.needs, data.variants, data.mirrored), strict=True))
+    video_needs = data.video_needs or Needs(hands=2, face=True, pooled=data.needs.pooled)
+    found |= zip(videos, track_videos(videos, video_needs, data.mirrored), strict=True)
     samples = {}
     for path, label, signer in files:
         observations = found[path]
@@ -44,9 +44,11 @@ def extract_samples(files: Sequence[Labelled], data: Dataset) -> dict[Path, Samp
             data.notes.append(f"Left out: {observations}")
         elif is_photo(path):
             first, variants = observations[:1], observations[1:]
-            samples[path] = Sample(label, signer, str(path), first, variants=variants, photo=path)
+            samples[path] = Sample(
+                label, signer, str(path), first, variants=variants, photo=path, mirrored=data.mirrored
+            )
         else:
-            samples[path] = Sample(label, signer, str(path), observations)
+            samples[path] = Sample(label, signer, str(path), observations, video=path, mirrored=data.mirrored)
     return samples
 
 

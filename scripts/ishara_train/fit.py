@@ -1,0 +1,252 @@
+"""From data to a calibrated pack, with what is known about how well it works."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from dataclasses import replace as with_changes
+
+from msgspec.structs import replace
+
+from ishara.errors import IsharaError
+from ishara.observation import Needs
+from ishara.packs.manifest import NONE, Manifest, Score, SignSpec
+from ishara.packs.pack import Pack
+from ishara_train import architectures
+from ishara_train.console import counted, listed, say
+from ishara_train.datasets import Dataset
+from ishara_train.datasets.labels import relabel, require_labels, spell_as
+from ishara_train.evaluation import FloatNets, Outcome, Scores, pack_labels, score
+from ishara_train.languages import describe
+from ishara_train.movement import is_moving
+from ishara_train.sample import Sample
+from ishara_train.splits import choose_split
+from ishara_train.training import Trainer, Validation, validate
+
+MAX_SIGNS = 3000
+# From this many samples, one round of validation holds out enough to be sure of its figures.
+LARGE_DATA = 10_000
+MAX_INT8_LOSS = 0.005
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    arch: str | None = None
+    seed: int = 0
+    folds: int | None = None
+    language: str | None = None
+    signs: Sequence[str] = ()  # where given, every other label becomes `none`
+    written: Mapping[str, str] = field(default_factory=dict)
+    credit: Sequence[str] = ()
+    base: Pack | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fitted:
+    pack: Pack
+    arch: str
+    seed: int
+    base_name: str | None
+    float_nets: FloatNets
+    samples: Sequence[Sample]  # all that it was trained on
+    validation: Validation  # its outcomes are calibrated
+    scores: Scores
+    float_top1: float | None
+    history: Mapping[str, list[float]]
+    notes: Sequence[str]  # about the data
+    caveats: Sequence[str]  # about the figures
+
+
+def fit(read: Callable[[Needs], Dataset], name: str, options: Options) -> Fitted:
+    """Whatever can be wrong with the data is found before TensorFlow is loaded."""
+    base = options.base
+    if options.arch:
+        architectures.check_name(options.arch)
+    if base and not base.manifest.trainer_files:
+        raise IsharaError(f"The pack '{base.manifest.name}' cannot be extended: train anew on all its data.")
+    data = read(Needs())
+    for note in data.notes:
+        say(note)
+    samples = _choose_samples(data.samples, options)
+    labels = sorted({sample.label for sample in samples})
+    arch = options.arch or _choose_architecture(samples, base)
+    description = describe(labels, options.language, base=base)
+    say(f"Read {_census(samples)}. Training the '{arch}' architecture.")
+
+    architecture = architectures.load(arch)
+    if architecture.needs.pooled:
+        samples = _choose_samples(read(architecture.needs).samples, options)
+    notes = list(data.notes)
+    if architecture.moving:
+        _check_clips(samples, arch)
+    elif strokes := {sign.label for sign in description.signs if sign.stroke}.intersection(labels):
+        samples = relabel(samples, dict.fromkeys(strokes, ""))
+        notes.append(
+            f"{listed(sorted(strokes))}: read from their movement, so these samples were not needed."
+        )
+        say(notes[-1])
+    if not architecture.needs.picture and not all(sample.has_hand for sample in samples):
+        raise IsharaError(f"'{arch}' needs landmarks, but some of the data is only pixels: use --arch cnn.")
+    if base and architecture.moving != (base.manifest.spotting is not None):
+        raise IsharaError(f"'{arch}' cannot extend the pack '{base.manifest.name}': leave out --arch.")
+
+    trainer = Trainer(name, architecture, description, options.seed, base)
+    split = choose_split(samples)
+    for caveat in split.caveats:
+        say(caveat)
+    quick = not (base or architecture.moving or architecture.needs.picture) and len(samples) < LARGE_DATA
+    folds = (split.count if quick and split.unseen_people else 1) if options.folds is None else options.folds
+    validation = validate(trainer, samples, split, folds)
+    say(f"Training on all {counted(len(samples), 'sample')}")
+    model = trainer.train(samples)
+
+    manifest, validation = _calibrate(model.pack.manifest, validation, samples, base)
+    scores = score(validation.outcomes, pack_labels(model.pack))
+    float_top1 = score(validation.float_outcomes, pack_labels(model.pack)).top1
+    manifest = replace(
+        manifest,
+        signs=_finish_signs(manifest.signs, samples, options),
+        score=None
+        if scores.top1 is None
+        else Score(
+            top1=scores.top1,
+            samples=scores.with_hand,
+            unseen_people=split.unseen_people,
+            method=split.method + (", the added samples only" if base else ""),
+        ),
+        credit=tuple(dict.fromkeys([*(base.manifest.credit if base else ()), *data.credit, *options.credit])),
+    )
+    return Fitted(
+        pack=Pack(manifest, model.pack.files),
+        arch=arch,
+        seed=options.seed,
+        base_name=base.manifest.name if base else None,
+        float_nets=model.float_nets,
+        samples=samples,
+        validation=validation,
+        scores=scores,
+        float_top1=float_top1,
+        history=validation.history or model.history,
+        notes=notes,
+        caveats=[*split.caveats, *_caveats(samples, scores, float_top1)],
+    )
+
+
+def _choose_samples(every: Sequence[Sample], options: Options) -> list[Sample]:
+    known = [sign.label for sign in options.base.manifest.signs] if options.base else []
+    if options.signs:
+        every = require_labels(every, options.signs)
+        every = relabel(every, dict.fromkeys({sample.label for sample in every} - set(options.signs), NONE))
+    every = spell_as(every, known)
+    samples = [sample for sample in every if sample.is_usable]
+    signs = {sample.label for sample in samples} - {NONE}
+    if not samples:
+        raise IsharaError("No hand was found in any sample: check that they show a whole hand, well lit.")
+    if lost := sorted({sample.label for sample in every} - signs - {NONE}):
+        say(f"No hand was found in any sample of {listed(lost)}, so the pack will not learn that.")
+    if len(signs) > MAX_SIGNS:
+        raise IsharaError(f"The data has {len(signs):,} labels, over {MAX_SIGNS:,}: check its layout.")
+    if not options.base and (not signs or len({sample.label for sample in samples}) < 2):
+        raise IsharaError(
+            f"The data has only the label '{samples[0].label}': a pack needs two or more, each in a "
+            "folder of its own; or add this one to a pack with --extend."
+        )
+    return samples
+
+
+def _choose_architecture(samples: Sequence[Sample], base: Pack | None) -> str:
+    if base is None and not any(sample.has_hand for sample in samples):
+        return architectures.PIXELS_DEFAULT
+    moving = is_moving(samples)
+    if base and moving and base.manifest.spotting is None:
+        raise IsharaError(
+            f"These signs move, but the pack '{base.manifest.name}' reads still ones: extend a pack of words "
+            f"instead, or insist with --arch {architectures.STILL_DEFAULT}."
+        )
+    if moving or (base and base.manifest.spotting):
+        return architectures.MOVING_DEFAULT
+    return architectures.STILL_DEFAULT
+
+
+def _check_clips(samples: Sequence[Sample], arch: str) -> None:
+    filmed = {sample.label for sample in samples if len(sample.observations) > 1}
+    if still := sorted({sample.label for sample in samples} - filmed - {NONE}):
+        raise IsharaError(
+            f"'{arch}' learns moving signs, but {listed(still, 5)} have only photos or rows: "
+            "train still and moving signs as two packs, which work together."
+        )
+
+
+def _census(samples: Sequence[Sample]) -> str:
+    signs = {sample.label for sample in samples} - {NONE}
+    signers = {sample.signer for sample in samples} - {None}
+    who = f" from {counted(len(signers), 'signer')}" if signers else ""
+    return f"{counted(len(samples), 'sample')} of {counted(len(signs), 'sign')}{who}"
+
+
+def _calibrate(
+    manifest: Manifest, validation: Validation, samples: Sequence[Sample], base: Pack | None
+) -> tuple[Manifest, Validation]:
+    from ishara_train.calibration import Calibration, calibrate
+
+    readings, truths = validation.readings_and_truths
+    if manifest.spotting is not None:
+        from ishara_train.sequences.calibration import calibrate_spotting
+
+        spotting = calibrate_spotting(readings, truths, samples, base)
+        manifest = replace(manifest, spotting=spotting)
+        calibrated = [
+            with_changes(each, accepted=each.confidence >= spotting.min_confidence) for each in readings
+        ]
+    else:
+        # A few added samples say less about strangers than the data behind the base's calibration did.
+        calibration = (
+            Calibration(base.manifest.nets[0].temperature, base.manifest.thresholds)
+            if base
+            else calibrate(readings, truths)
+        )
+        nets = tuple(
+            replace(net, temperature=net.temperature * calibration.temperature) for net in manifest.nets
+        )
+        manifest = replace(manifest, nets=nets, thresholds=calibration.thresholds)
+        calibrated = [calibration.apply(reading) for reading in readings]
+    rest = iter(calibrated)
+    outcomes = [Outcome(each.sample, next(rest) if each.reading else None) for each in validation.outcomes]
+    return manifest, with_changes(validation, outcomes=outcomes)
+
+
+def _finish_signs(
+    signs: Sequence[SignSpec], samples: Sequence[Sample], options: Options
+) -> tuple[SignSpec, ...]:
+    from ishara_train.poses.typical import typical_poses
+
+    with_hands = [sample for sample in samples if sample.has_hand and sample.label != NONE]
+    poses = typical_poses(with_hands) if with_hands else {}
+    poses |= {
+        sign.label: sign.pose for sign in (options.base.manifest.signs if options.base else ()) if sign.pose
+    }
+    return tuple(
+        replace(
+            sign,
+            pose=poses.get(sign.shape or sign.label, []),
+            written=(options.written[sign.label],) if sign.label in options.written else sign.written,
+        )
+        for sign in signs
+    )
+
+
+def _caveats(samples: Sequence[Sample], scores: Scores, float_top1: float | None) -> list[str]:
+    caveats = []
+    if scores.top1 is None or float_top1 is None:
+        caveats.append("Nothing was held out, so the pack is neither measured nor calibrated.")
+    else:
+        # Among few samples, one or two that fall the other way say nothing about int8.
+        if float_top1 - scores.top1 > max(MAX_INT8_LOSS, 2.5 / scores.with_hand):
+            caveats.append(f"int8 reads {100 * (float_top1 - scores.top1):.1f} points less well than float.")
+        if untested := sorted({sample.label for sample in samples} - scores.by_label.keys() - {NONE}):
+            caveats.append(f"Not measured, for want of samples or signers to hold out: {listed(untested)}.")
+    if guessed := Counter(sample.aspect_known for sample in samples)[False]:
+        caveats.append(
+            f"The shape of the picture (its aspect) is unknown for {counted(guessed, 'sample')}. If it "
+            "was not 4:3, those hands are learned stretched, which validation cannot show."
+        )
+    return caveats

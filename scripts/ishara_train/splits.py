@@ -1,0 +1,81 @@
+"""Which samples are held out, and what that can and cannot show."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ishara.packs.manifest import NONE
+from ishara_train.console import counted
+from ishara_train.sample import Sample
+
+PARTS = 5  # at most; with fewer signers, each is a part
+MIN_SHARED_SIGNS = 0.5  # of the samples must be of signs that a second person has made too
+ALWAYS_TRAINED = -1
+
+
+@dataclass(frozen=True)
+class Split:
+    parts: np.ndarray  # for each sample, the fold that holds it out
+    count: int
+    unseen_people: bool
+    method: str
+    caveats: tuple[str, ...] = ()
+
+    def fold(self, samples: Sequence[Sample], part: int) -> tuple[list[Sample], list[Sample]]:
+        """The samples to train on, and those held out."""
+        return (
+            [samples[index] for index in np.flatnonzero(self.parts != part)],
+            [samples[index] for index in np.flatnonzero(self.parts == part)],
+        )
+
+
+def choose_split(samples: Sequence[Sample], parts: int = PARTS) -> Split:
+    """By signer wherever the data allows it."""
+    signers = {sample.signer for sample in samples}
+    if signers == {None}:
+        reason = "the data does not say who signs (lay it out as signer/label/, or add a signer column)"
+    elif len(signers) == 1:
+        reason = "all the data is from one person (record more people)"
+    elif _shared_signs(samples) < MIN_SHARED_SIGNS:
+        reason = "most signs were made by one person only (have each person make every sign)"
+    else:
+        return _by_signer(samples, parts)
+    caveat = f"This is a weaker check, because {reason}. Strangers will be read less well than it says."
+    return Split(_blocks(samples, parts), parts, False, "held-out samples of the same people", (caveat,))
+
+
+def _shared_signs(samples: Sequence[Sample]) -> float:
+    signs = [sample for sample in samples if sample.label != NONE]
+    makers = Counter(label for label, _ in {(sample.label, sample.signer) for sample in signs})
+    return sum(makers[sample.label] > 1 for sample in signs) / len(signs)
+
+
+def _by_signer(samples: Sequence[Sample], parts: int) -> Split:
+    """Even parts, the one with the most signers first, since a large data set runs only the first."""
+    sizes = Counter(sample.signer for sample in samples if sample.signer is not None)
+    groups: list[list[str]] = [[] for _ in range(min(parts, len(sizes)))]
+    for signer, _ in sizes.most_common():
+        min(groups, key=lambda group: sum(sizes[each] for each in group)).append(signer)
+    groups.sort(key=lambda group: (-len(group), sum(sizes[each] for each in group)))
+    part_of: dict[str | None, int] = {signer: part for part, group in enumerate(groups) for signer in group}
+    held = np.array([part_of.get(sample.signer, ALWAYS_TRAINED) for sample in samples])
+    if nameless := len(samples) - sizes.total():
+        caveat = (
+            f"This is a weaker check: {counted(nameless, 'sample')} that name no signer were always "
+            "trained on, and may be of the people held out."
+        )
+        return Split(held, len(groups), False, "held-out signers", (caveat,))
+    return Split(held, len(groups), True, "people held out of training")
+
+
+def _blocks(samples: Sequence[Sample], parts: int) -> np.ndarray:
+    """Runs of each sign's samples: a shuffle would put neighbours, often near copies, on both sides."""
+    totals, seen = Counter(sample.label for sample in samples), Counter[str]()
+    held = []
+    for sample in samples:
+        total = totals[sample.label]
+        held.append(seen[sample.label] * parts // total if total > 1 else ALWAYS_TRAINED)
+        seen[sample.label] += 1
+    return np.array(held)
