@@ -19,6 +19,7 @@ class Prompts(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, for
     spoken: str = "Said aloud"
     about_to_clear: str = "About to clear"
     keep_hint: str = "Raise hand to keep"
+    choose_hint: str = "Close hand to choose"
     offers: str = "Did you mean"
 
     # The hand controls, and the options in their menu.

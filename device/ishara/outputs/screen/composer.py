@@ -3,9 +3,10 @@
 import math
 from bisect import bisect
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from ishara.outputs.displays import Area
 from ishara.outputs.screen import content
@@ -25,6 +26,7 @@ from ishara.outputs.screen.panels import (
 )
 from ishara.outputs.screen.surface import SMALLEST_PX, Role, columns, inset
 from ishara.outputs.screen.text import Align, Type, fit, paginate
+from ishara.packs.manifest import Role as SignRole
 from ishara.packs.manifest import SignSpec
 from ishara.packs.pack import Pack
 from ishara.view import View
@@ -39,7 +41,9 @@ GESTURES = {"undo": "undo", "cancel": "undo", "options": "options", "choose": "c
 
 @lru_cache(2)
 def _signs(packs: tuple[Pack, ...]) -> tuple[SignSpec, ...]:
-    return tuple(sign for pack in packs for sign in pack.manifest.signs)
+    """In the alphabet's order, with digits and then words after it."""
+    signs = (sign for pack in packs for sign in pack.manifest.signs)
+    return tuple(sorted(signs, key=lambda sign: (get_args(SignRole).index(sign.role), content.written(sign))))
 
 
 def _size(area: Area) -> tuple[int, int]:
@@ -90,7 +94,7 @@ class Composer:
                 yield from self._prompt(prompts.ask_staff, stage)
             case "come_closer":
                 yield from self._prompt(prompts.come_closer, stage, "notice")
-            case "text" if view.staff == "confirm" and not self._layout.footer and not view.control:
+            case _ if view.staff == "confirm" and not view.control:
                 yield stage, Hands((("options", prompts.yes_call), ("undo", prompts.undo)))
             case "text":
                 yield from self._words()
@@ -99,7 +103,7 @@ class Composer:
 
     def _invitation(self) -> Placed:
         if not self._layout.footer and self._in_turn((False, False, False, True)):
-            yield self._stage, Hands(self._controls())
+            yield self._stage, self._controls()
             return
         width, height = _size(self._stage)
         picture, words = _split(self._stage, min(height, width * 3 // 10), self._layout.gap_px)
@@ -128,9 +132,11 @@ class Composer:
             yield layout.caption, Banner(Note(view.reply, "bubble", "staff"), filled=False)
         elif view.word and view.message:
             yield layout.caption, Banner(Note(view.message), filled=False)
-        elif view.spoken and (view.spoken != latest or self._headline != content.spoken_note(view)):
+        elif view.spoken and view.spoken != latest:
             note = content.spoken_note(view)
-            yield layout.caption, Banner(Note(f"{note.text}: {view.spoken}", "", note.tone), filled=False)
+            yield layout.caption, Banner(replace(note, text=f"{note.text}: {view.spoken}"), filled=False)
+        elif view.spoken and not view.word and self._headline != content.spoken_note(view):
+            yield layout.caption, Banner(content.spoken_note(view), filled=False)
 
     def _menu(self) -> Placed:
         view, slots, area = self._view, self._layout.menu_rows, self._stage
@@ -172,63 +178,83 @@ class Composer:
             words = (words[0], words[1], words[2], middle)
         yield from self._prompt(name or view.instruction, words, "notice" if name else "ink")
 
-    def _asides(self) -> list[Note]:
-        """What a screen with no place of their own for them shows in turn."""
-        view, notes = self._view, [] if self._layout.notices else list(content.notices(self._view))
-        if self._hint:
-            notes.insert(0, Note(self._hint))
-        if view.offers and not view.menu and not self._layout.notices:
-            offers = [
-                Note(f"{offer}?", "", "notice") for offer in view.offers[: 3 if view.offers_urgent else 1]
-            ]
-            notes = offers + notes if view.offers_urgent else notes + offers
-        return notes
+    def _offers(self) -> list[str]:
+        view = self._view
+        return (
+            [] if view.menu else [f"{offer}?" for offer in view.offers[: None if view.offers_urgent else 1]]
+        )
 
     def _top(self) -> Placed:
+        """With no footer below, everything that would stand there takes turns here."""
         view, notes = self._view, [self._headline]
-        if not self._layout.footer and not view.control and not view.menu:
-            notes += self._asides()
-            if view.target_label and view.instruction:
-                notes = [Note(view.instruction)]
+        if not self._layout.footer and view.target_label and view.instruction:
+            notes = [Note(view.instruction)]
+        elif not self._layout.footer and not view.control:
+            offers = [Note(offer, "", "notice") for offer in self._offers()]
+            notes += [Note(self._hint)] if self._hint else []
+            notes = [*offers, *notes] if view.offers_urgent else [*notes, *offers]
+            notes += [] if view.menu else content.notices(view)
+        elif self._layout.controls and self._offers() and self._hint:  # offers have taken the hint's place
+            notes.append(replace(self._headline, text=self._hint))
         note = self._in_turn(notes)
-        yield self._layout.headline, Banner(note, counter=self._counter if note is notes[0] else "")
+        yield (
+            self._layout.headline,
+            Banner(note, counter=self._counter if note.icon == self._headline.icon else ""),
+        )
 
     def _bar(self) -> Placed:
         if share := content.progress(self._view):
             fill: Role = "alarm" if self._view.clear_in_s is not None else "notice"
             yield self._layout.bar, Bar(round(min(share, 1) * _size(self._layout.bar)[0]), fill)
 
-    def _controls(self) -> tuple[tuple[str, str], ...]:
-        prompts = self._prompts
-        if self._view.menu:
-            return (("choose", prompts.choose),)
-        return ("undo", prompts.undo), ("options", prompts.options)
+    def _controls(self) -> Hands:
+        named = (("undo", self._prompts.undo), ("options", self._prompts.options))
+        return Hands(named, GESTURES.get(self._view.control, ""))
 
     def _footer(self) -> Placed:
         view, layout = self._view, self._layout
         if not layout.footer:
             return
-        if layout.controls and view.offers and not view.menu:
-            label, offers = _split(layout.footer, _size(layout.footer)[0] // 4, 0)
-            yield label, Banner(Note(self._prompts.offers), filled=False)
+        if view.menu:
+            yield layout.footer, Hands((("choose", self._hint),))
+        elif layout.controls and view.offers:
+            label, offers = _split(layout.footer, _size(layout.footer)[0] * 3 // 10, 0)
+            yield label, Hands((("options", self._prompts.offers),))
             yield offers, Choices(view.offers, urgent=view.offers_urgent)
-            return
-        turns: list[Panel] = [Banner(note, filled=note.tone != "calm") for note in self._asides()]
-        if (
-            not layout.controls
-            and self._subject in ("menu", "text", "invitation")
-            and not self._counter.isdigit()
-        ):
-            turns = [*([] if view.menu else turns), Hands(self._controls(), view.control)]
-        if turns:
+        elif turns := self._footer_turns():
             yield layout.footer, self._in_turn(turns)
+
+    def _footer_turns(self) -> list[Panel]:
+        view = self._view
+        turns: list[Panel] = [Banner(Note(self._hint), filled=False)] if self._hint else []
+        if self._layout.controls:
+            return turns
+        offers: list[Panel] = [Hands((("options", offer),), "options") for offer in self._offers()]
+        turns = [*offers, *turns] if view.offers_urgent else [*turns, *offers]
+        turns += map(Banner, content.notices(view))
+        if self._subject in ("text", "invitation") and not self._counter and view.staff != "confirm":
+            turns.append(self._controls())
+        return turns
 
     def _surround(self) -> Placed:
         view, layout, prompts = self._view, self._layout, self._prompts
         if not (layout.language and layout.notices and layout.mirror and layout.controls and layout.chart):
             return
         if self._headline.icon:
-            yield layout.language, Banner(Note(content.language_name(view)), filled=False)
+            yield (
+                layout.language,
+                Text(
+                    fit(
+                        content.language_name(view),
+                        _size(layout.language),
+                        _size(layout.language)[1] * 3 // 5,
+                        SMALLEST_PX,
+                        self._type,
+                    ),
+                    "faint",
+                    "start",
+                ),
+            )
         notes = content.notices(view)
         for note, cell in zip(notes, columns(layout.notices, max(len(notes), 2))[::-1], strict=False):
             yield inset(cell, layout.gap_px // 4, 0), Banner(note)

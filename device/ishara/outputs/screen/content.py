@@ -51,9 +51,9 @@ def headline(view: View) -> tuple[Note, str]:
     """The one thing to know now, and what the visitor can do about it."""
     prompts, about = prompts_of(view), subject(view)
     if view.staff == "confirm":
-        return Note(prompts.confirm_call, "person", "notice"), ""
+        return Note(prompts.confirm_call, "person", "notice"), prompts.choose_hint if view.menu else ""
     if about == "menu":
-        return Note(prompts.options, "hand", "notice"), ""
+        return Note(prompts.options, "hand", "notice"), prompts.choose_hint
     if view.control:
         return Note(getattr(prompts, view.control), "hand", "notice"), ""
     if view.speak_in_s is not None:
@@ -70,6 +70,8 @@ def headline(view: View) -> tuple[Note, str]:
         return Note(prompts.make_sign, "hand", "good" if view.status == "hand_seen" else "calm"), ""
     if view.status == "hand_seen":
         return Note(prompts.hand_seen, "hand", "good"), prompts.finish_hint if view.word else ""
+    if call := call_note(view):
+        return call, ""
     if view.spoken and not view.word:
         return spoken_note(view), ""
     return Note(language_name(view)), ""
@@ -82,16 +84,19 @@ def spoken_note(view: View) -> Note:
     return Note(prompts_of(view).spoken, "sound", "good")
 
 
-def notices(view: View) -> tuple[Note, ...]:
+def call_note(view: View) -> Note | None:
+    """Staff are said to be coming only once they have acknowledged the call."""
+    if view.staff == "coming":
+        return Note(prompts_of(view).staff_coming, "tick", "good")
+    return Note(prompts_of(view).staff_called, "clock", "staff") if view.staff == "called" else None
+
+
+def notices(view: View) -> list[Note]:
     """What stays true whatever the visitor does: a call for staff, and faults."""
-    prompts = prompts_of(view)
+    prompts, call = prompts_of(view), call_note(view)
     faults = dict.fromkeys(getattr(prompts, PART_PROMPTS.get(part, "other_fault")) for part in view.faults)
     notes = [Note(text, "warning", "alarm") for text in faults]
-    if view.staff == "called":
-        notes.insert(0, Note(prompts.staff_called, "clock", "staff"))
-    elif view.staff == "coming":
-        notes.insert(0, Note(prompts.staff_coming, "tick", "good"))
-    return tuple(notes)
+    return [call, *notes] if call and call != headline(view)[0] else notes
 
 
 def option_text(option: Option, prompts: Prompts) -> str:

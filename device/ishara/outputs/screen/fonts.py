@@ -20,6 +20,8 @@ FALLBACKS = (
     BUILT_IN,
 )
 FIRST_SHAPED = "\u0590"  # Hebrew, Arabic and the Indic scripts begin here
+# On a one-bit display, bold strokes run together below these sizes: soonest in the dense Indic scripts.
+BOLD_FROM_PX, DENSE_BOLD_FROM_PX = {LATIN: 12, "NotoSansArabic-Bold.ttf": 0}, 18
 UNASSIGNED = "\U0010ffff"
 
 
@@ -38,17 +40,31 @@ def _find(name: str) -> str | None:
 
 
 @lru_cache(48)
-def load(name: str, size_px: int) -> ImageFont.FreeTypeFont:
+def load(name: str, size_px: int, crisp: bool = False) -> ImageFont.FreeTypeFont:
+    regular = name.replace("-Bold", "-Regular")
+    if crisp and size_px < BOLD_FROM_PX.get(name, DENSE_BOLD_FROM_PX) and _find(regular):
+        name = regular
     font = ImageFont.load_default(size_px) if name == BUILT_IN else ImageFont.truetype(_find(name), size_px)
     assert isinstance(font, ImageFont.FreeTypeFont)
     return font
 
 
-def _has_glyph(name: str, char: str) -> bool:
+@lru_cache(8)
+def _unshaped(name: str) -> ImageFont.FreeTypeFont:
+    """Shaping would give a lone vowel sign a dotted circle, and so hide that it is missing."""
+    return load(name, 16).font_variant(layout_engine=ImageFont.Layout.BASIC)
+
+
+@lru_cache(2048)
+def has_glyph(name: str, char: str) -> bool:
     if _find(name) is None:
         return False
-    font = load(name, 16)
-    return bytes(font.getmask(char)) != bytes(font.getmask(UNASSIGNED))
+    return bytes(_unshaped(name).getmask(char)) != bytes(_unshaped(name).getmask(UNASSIGNED))
+
+
+def is_invisible(char: str) -> bool:
+    """Joiners, direction marks and variation selectors."""
+    return unicodedata.category(char) == "Cf" or "\ufe00" <= char <= "\ufe0f"
 
 
 def is_attached(char: str) -> bool:
@@ -71,12 +87,12 @@ def font_for(char: str, preferred: str) -> str | None:
         names.insert(0, preferred)
     if char.isspace():
         return next(filter(_find, FALLBACKS))
-    return next((name for name in (*names, *FALLBACKS) if _has_glyph(name, char)), None)
+    return next((name for name in (*names, *FALLBACKS) if has_glyph(name, char)), None)
 
 
 def undrawable(text: str, preferred: str = LATIN) -> str:
     """The characters of `text` that the screen cannot draw, each once."""
-    letters = (char for char in dict.fromkeys(text) if not is_attached(char) and not char.isspace())
+    letters = (char for char in dict.fromkeys(text) if not is_invisible(char))
     return "".join(char for char in letters if font_for(char, preferred) is None)
 
 

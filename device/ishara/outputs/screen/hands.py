@@ -1,21 +1,22 @@
 """Pictures of signs and controls. They are mirrored, like the live hand, so that a visitor can copy them."""
 
 from functools import lru_cache
-from itertools import pairwise
 
 import cv2
 import numpy as np
 from PIL import Image
 
-from ishara.drawing.hand import SKIN, render_hand
+from ishara.drawing.hand import SKIN, Sprite, render_hand
 from ishara.drawing.poses import CONTROLS, with_true_depth
-from ishara.observation import FINGERS, WRIST, Floats
+from ishara.observation import FINGERS, MIDDLE_KNUCKLE, WRIST, Floats
 from ishara.outputs.screen.surface import COLOURS
 from ishara.packs.manifest import SignSpec
 from ishara.recognition.strokes import STROKES
 
-FOREARM = 0.25
-EDGE = 0.2  # palm lengths of flesh around the points
+FOREARM = 0.3
+FADE = (0.0, 0.26)  # palm lengths past the wrist, between which the arm fades out
+EDGE = 0.26  # palm lengths of flesh around the points
+ARM_REACH = 0.55
 MAX_PALM_SHARE = 0.56  # of the picture's side, so that a fist is not drawn far larger than an open hand
 MIN_DRAWN_PX = 150  # a smaller picture is drawn at a multiple of its size, then reduced
 PICTURED_STROKE = 0.55  # of its real size
@@ -40,18 +41,21 @@ def _picture(hands: Floats, path: np.ndarray, side_px: int, monochrome: bool) ->
     zoom = -(-MIN_DRAWN_PX // side_px)
     drawn_px = side_px * zoom
     hands, path = hands * MIRROR, path * MIRROR[:2]
-    extent = np.vstack([hands[..., :2].reshape(-1, 2), path, hands[:, WRIST, :2] + (0, FOREARM)])
+    extent = np.vstack([hands[..., :2].reshape(-1, 2), path])
     low, high = extent.min(axis=0) - EDGE, extent.max(axis=0) + EDGE
     palm_px = drawn_px * min(1 / (high - low).max(), MAX_PALM_SHARE)
     origin = drawn_px / 2 - (low + high) / 2 * palm_px
     picture = Image.new("RGBA", (drawn_px, drawn_px))
     for hand in hands[::-1]:
         sprite = render_hand(hand * palm_px, SKIN, FOREARM)
-        layer = np.dstack([sprite.bgr[..., ::-1], (sprite.alpha * 255).astype(np.uint8)])
+        layer = np.dstack(
+            [sprite.bgr[..., ::-1], (sprite.alpha * _fade(sprite, hand, palm_px) * 255).astype(np.uint8)]
+        )
         left, top = np.rint(origin + hand[WRIST, :2] * palm_px - sprite.wrist_px).astype(int).tolist()
         picture.alpha_composite(Image.fromarray(layer), (left, top))
     pixels = np.array(picture)
-    _draw_arrow(pixels, np.rint(origin + path * palm_px).astype(int).tolist(), max(drawn_px // 28, 1))
+    if len(path):
+        _draw_arrow(pixels, origin + path * palm_px, drawn_px // 32)
     if not monochrome:
         return Image.fromarray(pixels).reduce(zoom)
     light = cv2.resize(
@@ -61,9 +65,19 @@ def _picture(hands: Floats, path: np.ndarray, side_px: int, monochrome: bool) ->
     return Image.fromarray(lit.astype(np.uint8) * 255)
 
 
-def _draw_arrow(pixels: np.ndarray, corners: list[list[int]], thickness_px: int) -> None:
-    legs = list(pairwise(corners))
+def _fade(sprite: Sprite, hand: Floats, palm_px: float) -> np.ndarray:
+    """Only near the wrist, since bent fingers may reach behind it too."""
+    y, x = np.ogrid[: sprite.alpha.shape[0], : sprite.alpha.shape[1]]
+    offset = (x - sprite.wrist_px[0] + 1j * (y - sprite.wrist_px[1])) / palm_px
+    heading = complex(*(hand[WRIST, :2] - hand[MIDDLE_KNUCKLE, :2]))
+    along = offset * np.exp(-1j * np.angle(heading))
+    return np.where(abs(along.imag) < ARM_REACH, np.interp(along.real, FADE, (1, 0)), 1)
+
+
+def _draw_arrow(pixels: np.ndarray, path_px: np.ndarray, thickness_px: int) -> None:
+    *_, before, tip = path = path_px @ (1, 1j)
+    back = (before - tip) / abs(before - tip) * 3 * thickness_px
+    head = np.array([tip + back * (1 + 0.7j), tip, tip + back * (1 - 0.7j)])
+    lines = [np.stack([line.real, line.imag], 1).round().astype(np.int32) for line in (path, head)]
     for colour, width_px in ((COLOURS["ground"], thickness_px * 2), (COLOURS["notice"], thickness_px)):
-        for number, (start, end) in enumerate(legs, 1):
-            head = 3.5 * thickness_px / max(np.hypot(*np.subtract(end, start)), 1) * (number == len(legs))
-            cv2.arrowedLine(pixels, start, end, (*colour, 255), width_px, cv2.LINE_AA, tipLength=head)
+        cv2.polylines(pixels, lines, False, (*colour, 255), width_px, cv2.LINE_AA)

@@ -43,14 +43,14 @@ class Banner:
             surface.fill(surface.whole, note.tone, height // 6)
         gap = 1 if small else height // 5
         left, right, size_px = gap, surface.width - gap, round(height * (0.8 if small else 0.56))
-        if note.icon and not small:
-            side = height * 3 // 5
-            surface.stamp(icon_mask(note.icon, side), (left, 0, left + side, height), ink)
-            left += side + gap // 2
         if self.counter:
             right -= math.ceil(len(self.counter) * size_px * 0.6)
             surface.write(self.counter, (right, 0, surface.width - gap, height), ink, size_px)
-        surface.write(note.text, (left, 0, right, height), ink, size_px)
+            right -= gap
+        side = height * 3 // 5 if note.icon and not small else 0
+        beside = surface.write_beside(side, note.text, (left, 0, right, height), ink, size_px)
+        if side:
+            surface.stamp(icon_mask(note.icon, side), beside, ink)
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,13 +109,16 @@ class Hands:
             if not name:
                 picture = cell
             elif width > 1.6 * height:
-                picture = (left, top, left + height, bottom)
-                surface.write(name, (left + height, top, right, bottom), ink, height * 2 // 5)
+                picture = surface.write_beside(
+                    height, name, inset(cell, 2, 0), ink, height // (2 if len(self.named) == 1 else 3) + 1
+                )
             else:
-                label_px = max(height // 5, 13)
-                picture = (left, top, right, bottom - label_px)
-                surface.write(name, (left + 1, bottom - label_px, right - 1, bottom), ink, label_px * 6 // 7)
-            side = min(picture[2] - picture[0], picture[3] - picture[1])
+                label_px = max(min(height // 5, width // 4), 14)
+                side = min(height - label_px, width * 9 // 10)
+                middle = (top + bottom + side - label_px) // 2
+                picture = (left, middle - side, right, middle)
+                surface.write(name, (left + 1, middle, right - 1, middle + label_px), ink, label_px * 4 // 5)
+            side = max(min(picture[2] - picture[0], picture[3] - picture[1]), 1)
             _stamp_hand(surface, control_picture(control, side, surface.style.monochrome), picture)
 
 
@@ -164,9 +167,7 @@ class Chart:
     title: str
 
     def paint(self, surface: Surface) -> None:
-        gap_px = min(surface.width, surface.height) // 40
-        surface.fill(surface.whole, "card", 2 * gap_px)
-        left, top, right, bottom = inset(surface.whole, gap_px, gap_px)
+        left, top, right, bottom = surface.whole
         pictured = [sign for sign in self.signs if sign.pose][:MAX_PICTURED]
         if listed := "  ·  ".join(written(sign) for sign in self.signs if not sign.pose):
             line_px = surface.width // 48 if pictured else bottom - top
@@ -181,8 +182,11 @@ def _paint_grid(surface: Surface, signs: list[SignSpec], area: Area) -> None:
     count, width, height = len(signs), area[2] - area[0], area[3] - area[1]
     lines = max(range(1, count + 1), key=lambda n: min(width / math.ceil(count / n), height / n * 0.75))
     cells = [cell for row in rows(area, lines) for cell in columns(row, math.ceil(count / lines))]
-    for sign, (left, top, right, bottom) in zip(signs, cells, strict=False):
-        label_px = (bottom - top) // 4
+    gap_px = max(min(width, height) // 100, 1)
+    for sign, cell in zip(signs, cells, strict=False):
+        left, top, right, bottom = card = inset(cell, gap_px, gap_px)
+        surface.fill(card, "card", 3 * gap_px)
+        label_px = min((bottom - top) // 4, (right - left) // 2)
         picture = sign_picture(sign, min(right - left, bottom - top - label_px), surface.style.monochrome)
         _stamp_hand(surface, picture, (left, top, right, bottom - label_px))
         surface.write(written(sign), (left, bottom - label_px, right, bottom), "ink", label_px * 6 // 7)

@@ -43,17 +43,19 @@ def drawable(text: str, preferred: str) -> str:
     """On one line, with a plain mark for each character that no font has (emoji, say), never a box."""
     mark = "\ufffd" if fonts.font_for("\ufffd", preferred) else "?"
     pieces = clusters(unicodedata.normalize("NFC", " ".join(text.split())))
-    return "".join(_drawable_cluster(piece, preferred) or mark for piece in pieces)
+    drawn = (_drawable_cluster(piece, preferred) for piece in pieces)
+    return "".join(mark if piece is None else piece for piece in drawn)
 
 
-def _drawable_cluster(cluster: str, preferred: str) -> str:
-    font = fonts.font_for(cluster[0], preferred)
-    if font is None:
+def _drawable_cluster(cluster: str, preferred: str) -> str | None:
+    """None unless one font has all of it: a letter without its vowel sign would be another word."""
+    visible = [char for char in cluster[:MAX_CLUSTER] if not fonts.is_invisible(char)]
+    if not visible:
         return ""
-    kept = (
-        char for char in cluster[:MAX_CLUSTER] if char in JOINERS or fonts.font_for(char, preferred) == font
-    )
-    return "".join(kept)
+    font = fonts.font_for(visible[0], preferred)
+    if font is None or not all(fonts.has_glyph(font, char) for char in visible[1:]):
+        return None
+    return "".join(char for char in cluster[:MAX_CLUSTER] if char in JOINERS or char in visible)
 
 
 @lru_cache(512)

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 
 from ishara.outputs.displays import Area
 from ishara.outputs.screen.content import Tone
-from ishara.outputs.screen.text import Align, Type, fit
+from ishara.outputs.screen.text import Type, fit
 
 Role = Tone | Literal["ground", "card", "ink", "faint"]
 
@@ -66,11 +66,20 @@ class Surface:
             box, colour = (left, top, right - 1, bottom - 1), self.style.colour(role)
             ImageDraw.Draw(self.image).rounded_rectangle(box, radius_px, colour)
 
-    def write(self, text: str, area: Area, role: Role, largest_px: int, align: Align = "centre") -> None:
-        """Shrinks the text as far as it must."""
-        size = (area[2] - area[0], area[3] - area[1])
+    def write(self, text: str, area: Area, role: Role, largest_px: int) -> None:
+        """Centres the text, and shrinks it as far as it must."""
+        self.write_beside(0, text, area, role, largest_px)
+
+    def write_beside(self, picture_px: int, text: str, area: Area, role: Role, largest_px: int) -> Area:
+        """Centres a picture and the text after it, and gives the picture's area."""
+        left, top, right, bottom = area
+        taken_px = picture_px + picture_px // 4
+        size = (right - left - taken_px, bottom - top)
         block = fit(text, size, largest_px, max(largest_px // 3, SMALLEST_PX), self.style.type)
-        block.draw(self.image, self.placed(area), self.style.colour(role), align)
+        spare_px = max(size[0] - block.width_px, 0) // 2
+        written = (left + spare_px + taken_px, top, right - spare_px, bottom)
+        block.draw(self.image, self.placed(written), self.style.colour(role), "centre")
+        return left + spare_px, top, left + spare_px + picture_px, bottom
 
     def stamp(self, picture: Image.Image, area: Area, role: Role | None = None) -> None:
         """Centres a picture with alpha in the area, or with a `role` a mask in that colour."""

@@ -7,7 +7,7 @@ from typing import Literal
 from PIL import Image, ImageDraw
 
 from ishara.outputs.screen import fonts
-from ishara.outputs.screen.runs import clusters, drawable, is_rtl, visual_runs
+from ishara.outputs.screen.runs import Run, clusters, drawable, is_rtl, visual_runs
 
 Align = Literal["start", "centre"]
 Size = tuple[int, int]
@@ -36,6 +36,10 @@ class Block:
     rtl: bool
     type: Type
 
+    @property
+    def width_px(self) -> int:
+        return round(max((_width(line, self.size_px, self.rtl, self.type) for line in self.lines), default=0))
+
     def draw(
         self, image: Image.Image, box: tuple[int, int, int, int], ink: int | tuple, align: Align
     ) -> None:
@@ -48,14 +52,17 @@ class Block:
             spare = right - left - _width(line, self.size_px, self.rtl, self.type)
             x = left + (spare / 2 if align == "centre" else spare if self.rtl else 0)
             for run in visual_runs(line, self.rtl, self.type.font):
-                font, direction = fonts.load(run.font, self.size_px), _direction(run.level)
+                font, direction = fonts.load(run.font, self.size_px, self.type.crisp), _direction(run)
                 pen.text((round(x), round(y)), run.text, ink, font, "ls", direction=direction)
                 x += font.getlength(run.text, pen.fontmode, direction)
             y += pitch
 
 
-def _direction(level: int) -> Literal["ltr", "rtl"] | None:
-    return None if not fonts.can_shape() else "rtl" if level % 2 else "ltr"
+def _direction(run: Run) -> Literal["ltr", "rtl"] | None:
+    """Pillow refuses a direction for a font that raqm does not lay out."""
+    if not fonts.can_shape() or run.font == fonts.BUILT_IN:
+        return None
+    return "rtl" if run.level % 2 else "ltr"
 
 
 def _pitch(text: str, size_px: int) -> float:
@@ -66,7 +73,7 @@ def _pitch(text: str, size_px: int) -> float:
 def _width(line: str, size_px: int, rtl: bool, type: Type) -> float:
     mode = "1" if type.crisp else "L"
     return sum(
-        fonts.load(run.font, size_px).getlength(run.text, mode, _direction(run.level))
+        fonts.load(run.font, size_px, type.crisp).getlength(run.text, mode, _direction(run))
         for run in visual_runs(line, rtl, type.font)
     )
 
