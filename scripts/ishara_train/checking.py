@@ -119,15 +119,7 @@ def _check_fit(pack: Pack, samples: Sequence[Sample]) -> None:
     needs, _ = sample_reader(pack)
     name = pack.manifest.name
     for sample in samples:
-        if needs.picture or needs.pooled:
-            if not (
-                sample.photo or sample.video or (sample.observations[0].bgr is not None and not needs.pooled)
-            ):
-                raise IsharaError(
-                    f"The pack '{name}' reads pictures: give photos or videos, not {sample.origin}."
-                )
-        elif sample.is_usable and not sample.has_hand:
-            raise IsharaError(f"The pack '{name}' reads landmarks, but {sample.origin} is only pixels.")
+        sample.check_serves(needs, f"The pack '{name}'")
     if any(net.depth for net in pack.manifest.nets) and any(
         each.has_hand and not each.has_depth for each in samples
     ):

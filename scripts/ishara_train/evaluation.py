@@ -74,11 +74,7 @@ def sample_reader(
     def read_still(sample: Sample) -> Reading | None:
         if not sample.is_usable:
             return None
-        if classifier.needs.picture:
-            sample = with_picture(sample)
-        # Of a clip, the middle: the hand is on its way at either end.
-        frames = [each for each in sample.observations if each.hands] or sample.observations
-        observation = frames[len(frames) // 2]
+        observation = (with_picture(sample) if classifier.needs.picture else sample).middle_frame
         return classifier.read(observation, choose_hands(observation, classifier.needs.hands))
 
     return classifier.needs, read_still

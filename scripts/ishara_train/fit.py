@@ -84,8 +84,8 @@ def fit(read: Callable[[Needs], Dataset], name: str, options: Options) -> Fitted
             f"{listed(sorted(strokes))}: read from their movement, so these samples were not needed."
         )
         say(notes[-1])
-    if not architecture.needs.picture and not all(sample.has_hand for sample in samples):
-        raise IsharaError(f"'{arch}' needs landmarks, but some of the data is only pixels: use --arch cnn.")
+    for sample in samples:
+        sample.check_serves(architecture.needs, f"The architecture '{arch}'")
     if base and architecture.moving != (base.manifest.spotting is not None):
         raise IsharaError(f"'{arch}' cannot extend the pack '{base.manifest.name}': leave out --arch.")
 

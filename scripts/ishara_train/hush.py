@@ -5,7 +5,7 @@ import os
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stderr
 from pathlib import Path
 
 STDERR = 2
@@ -24,7 +24,6 @@ def hushed() -> Iterator[None]:
         )
         if sys.stderr is sys.__stderr__:
             stack.enter_context(redirect_stderr(terminal))
-        stack.enter_context(redirect_stdout(nowhere))
         stack.enter_context(warnings.catch_warnings(action="ignore"))
         logging.disable(logging.ERROR)
         stack.callback(logging.disable, logging.NOTSET)

@@ -34,6 +34,6 @@ def is_moving(samples: Sequence[Sample]) -> bool:
     moving = 0
     for own in by_label.values():
         spread = own[:: max(1, len(own) // SAMPLES_A_SIGN)]
-        travels = [travel_palms(sample) if len(sample.observations) > 1 else 0.0 for sample in spread]
-        moving += bool(np.median(travels) > MOVING_PALMS)
+        votes = [travel_palms(each) > MOVING_PALMS if each.moving is None else each.moving for each in spread]
+        moving += sum(votes) > len(votes) / 2
     return moving > MOVING_SHARE * len(by_label)

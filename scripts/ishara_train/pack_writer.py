@@ -40,7 +40,7 @@ def _own_files(folder: Path) -> set[str]:
         old = msgspec.toml.decode((folder / MANIFEST_FILE).read_bytes(), type=Manifest)
     except (OSError, ValueError, msgspec.DecodeError):
         return own
-    return own | {net.file for net in old.nets} | {old.language.words_file or "", *old.trainer_files}
+    return own | {*old.device_files, *old.trainer_files}
 
 
 def _without_nones(value: object) -> object:

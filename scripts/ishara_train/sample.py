@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from ishara.cameras.files import read_photo, read_video
-from ishara.observation import Face, Floats, Frame, Observation
+from ishara.errors import IsharaError
+from ishara.observation import Face, Floats, Frame, Needs, Observation
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -23,6 +24,7 @@ class Sample:
     variants: tuple[Observation, ...] = ()
     photo: Path | None = None  # picture models read their crops from it
     video: Path | None = None
+    moving: bool | None = None  # where the data itself says whether the sign moves
     mirrored: bool = False  # the observations are of the photo's or video's mirror image
 
     @property
@@ -35,6 +37,20 @@ class Sample:
         return self.has_hand or (
             self.photo is None and self.video is None and self.observations[0].bgr is not None
         )
+
+    @property
+    def middle_frame(self) -> Observation:
+        """What stands for a clip of a still sign, whose hand is on its way at either end."""
+        frames = [each for each in self.observations if each.hands] or self.observations
+        return frames[len(frames) // 2]
+
+    def check_serves(self, needs: Needs, reader: str) -> None:
+        filmed = self.photo is not None or self.video is not None
+        only_pixels = self.is_usable and not self.has_hand
+        if only_pixels and (needs.pooled or not needs.picture):
+            raise IsharaError(f"{reader} reads landmarks, but {self.origin} is only pixels: use --arch cnn.")
+        if (needs.picture or needs.pooled) and not (filmed or only_pixels):
+            raise IsharaError(f"{reader} reads pictures: give photos or videos, not {self.origin}.")
 
 
 def with_picture(sample: Sample) -> Sample:

@@ -22,6 +22,7 @@ class Split:
     unseen_people: bool
     method: str
     caveats: tuple[str, ...] = ()
+    obstacle: str = ""  # why it is not by signer
 
     def fold(self, samples: Sequence[Sample], part: int) -> tuple[list[Sample], list[Sample]]:
         """The samples to train on, and those held out."""
@@ -43,7 +44,17 @@ def choose_split(samples: Sequence[Sample], parts: int = PARTS) -> Split:
     else:
         return _by_signer(samples, parts)
     caveat = f"This is a weaker check, because {reason}. Strangers will be read less well than it says."
-    return Split(_blocks(samples, parts), parts, False, "held-out samples of the same people", (caveat,))
+    return Split(
+        _blocks(samples, parts), parts, False, "held-out samples of the same people", (caveat,), reason
+    )
+
+
+def random_split(samples: Sequence[Sample], parts: int, seed: int) -> Split:
+    """As most papers split: each sign's samples are shuffled, whoever made them."""
+    order = np.random.default_rng(seed).permutation(len(samples))
+    held = np.empty(len(samples), int)
+    held[order] = _blocks([samples[index] for index in order], parts)
+    return Split(held, parts, False, "random samples of the same people")
 
 
 def _shared_signs(samples: Sequence[Sample]) -> float:

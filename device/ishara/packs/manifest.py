@@ -1,8 +1,10 @@
 """The contents of `pack.toml`."""
 
-from typing import Literal
+from pathlib import PureWindowsPath
+from typing import Annotated, Literal
 
 import msgspec
+from msgspec import Meta
 
 from ishara.packs.language import Language
 from ishara.packs.spotting import Spotting
@@ -13,6 +15,9 @@ NONE = "none"  # the label of a hand that makes no sign of the pack
 PREVIEW_BELOW = 0.9
 
 Role = Literal["letter", "digit", "word", "space", "undo"]
+Positive = Annotated[float, Meta(gt=0, le=1000)]
+Point = Annotated[list[Annotated[float, Meta(ge=-1000, le=1000)]], Meta(min_length=3, max_length=3)]
+HandPose = Annotated[list[Point], Meta(min_length=21, max_length=21)]
 
 
 class NetSpec(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -20,20 +25,21 @@ class NetSpec(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     sha256: str = ""  # filled in when the pack is written
     input: str  # a versioned kind, such as "pose-1" or "sequence-1"
     labels: tuple[str, ...]  # in the order of the net's logits; may include NONE
-    hands: int = 1
+    hands: Annotated[int, Meta(ge=1, le=2)] = 1
     depth: bool = True
-    weight: float = 1.0  # its share when several nets read the same sign
-    temperature: float = 1.0
+    weight: Positive = 1.0  # its share when several nets read the same sign
+    temperature: Positive = 1.0
 
 
 class SignSpec(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     label: str
     role: Role = "letter"
-    written: tuple[str, ...]  # the letters or word it can stand for, the usual one first
+    # The letters or word it can stand for, the usual one first.
+    written: Annotated[tuple[str, ...], Meta(min_length=1)]
     spoken: str = ""  # where it differs from the written form
     # A typical pose, hands x 21 x [x, y, z]: in palm lengths from the first hand's wrist, y down, as a
     # camera sees a right-handed signer.
-    pose: list[list[list[float]]] = []
+    pose: Annotated[list[HandPose], Meta(max_length=2)] = []
     # A moving letter (ASL J and Z) is the still sign `shape` carried along this `stroke`.
     shape: str = ""
     stroke: str = ""
@@ -57,6 +63,29 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, fo
     nets: tuple[NetSpec, ...]
     signs: tuple[SignSpec, ...]
     trainer_files: tuple[str, ...] = ()  # what the trainer needs to extend the pack; the device ignores them
+
+    @property
+    def device_files(self) -> list[str]:
+        return [net.file for net in self.nets] + list(filter(None, [self.language.words_file]))
+
+    def check(self) -> None:
+        """Raises ValueError for whatever would otherwise fail later, in front of a visitor."""
+        labels = {sign.label for sign in self.signs}
+        if not self.nets or not self.signs or len(labels) < len(self.signs):
+            raise ValueError("it needs a net, and signs that each have their own label")
+        for name in (*self.device_files, *self.trainer_files):
+            if PureWindowsPath(name).name != name or name == "..":
+                raise ValueError(f"the file '{name}' is outside its folder")
+        for net in self.nets:
+            if strangers := set(net.labels) - labels - {NONE}:
+                raise ValueError(f"{net.file} gives '{min(strangers)}', which is not among the signs")
+            if not set(net.labels) - {NONE} or len(set(net.labels)) < len(net.labels):
+                raise ValueError(f"{net.file} needs each of its labels once")
+        for sign in self.signs:
+            if sign.shape and sign.shape not in labels:
+                raise ValueError(f"the shape of '{sign.label}' is not among the signs")
+        if not 0 <= (self.spotting or self.thresholds).min_confidence <= 1:
+            raise ValueError("min_confidence must be from 0 to 1")
 
     @property
     def is_preview(self) -> bool:

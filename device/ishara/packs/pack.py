@@ -13,6 +13,7 @@ from ishara.packs.manifest import FORMAT, Manifest
 
 SHIPPED = Path(ishara_packs.__file__).parent
 MANIFEST_FILE = "pack.toml"
+MAX_FILE_BYTES = 100 * 10**6
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,18 +35,33 @@ def load_pack(name_or_folder: str | Path) -> Pack:
             f"No pack '{name_or_folder}': give a folder or one of {', '.join(shipped_names())}."
         )
     try:
+        if not (folder / MANIFEST_FILE).exists():
+            raise IsharaError(
+                f"{folder} is no pack, having no {MANIFEST_FILE}: name the folder that has one."
+            )
         return _read(folder)
+    except PermissionError as error:
+        raise IsharaError(f"The pack in {folder} is closed to this user: chmod -R a+rX it.") from error
     except (OSError, ValueError, msgspec.DecodeError) as error:
         raise IsharaError(f"The pack in {folder} is damaged ({error}): copy or train it again.") from error
 
 
+def _read_file(folder: Path, name: str) -> bytes:
+    path = folder / name
+    if not path.is_file():
+        raise ValueError(f"{name} is missing")
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise ValueError(f"{name} is over {MAX_FILE_BYTES // 10**6} MB")
+    return path.read_bytes()
+
+
 def _read(folder: Path) -> Pack:
-    table = msgspec.toml.decode((folder / MANIFEST_FILE).read_bytes())
+    table = msgspec.toml.decode(_read_file(folder, MANIFEST_FILE).decode("utf-8-sig"))
     if isinstance(table.get("format"), int) and table["format"] > FORMAT:
         raise IsharaError(f"The pack in {folder} has format {table['format']}: upgrade Ishara to read it.")
     manifest = msgspec.convert(table, Manifest)
-    names = [net.file for net in manifest.nets] + list(filter(None, [manifest.language.words_file]))
-    files = {name: (folder / name).read_bytes() for name in names}
+    manifest.check()
+    files = {name: _read_file(folder, name) for name in manifest.device_files}
     for net in manifest.nets:
         if hashlib.sha256(files[net.file]).hexdigest() != net.sha256:
             raise ValueError(f"{net.file} does not match its checksum")

@@ -16,6 +16,8 @@ MODULES = {
     "mobilenetv2": "mobilenetv2",
     "cnn": "cnn",
     "binary-cnn": "binary_cnn",
+    "pooled": "pooled",
+    "fused": "fused",
 }
 
 

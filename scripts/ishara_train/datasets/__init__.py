@@ -7,6 +7,8 @@ from pathlib import Path
 from ishara.cameras.files import PHOTO_SUFFIXES, VIDEO_SUFFIXES
 from ishara.errors import IsharaError
 from ishara.observation import Needs
+from ishara.outputs.log import files as log_files
+from ishara.recording import takes
 from ishara_train.console import counted, listed
 from ishara_train.datasets.arrays import read_holistic, read_npz
 from ishara_train.datasets.bdsl47 import find_bdsl47, read_bdsl47
@@ -15,6 +17,7 @@ from ishara_train.datasets.extraction import VARIANTS
 from ishara_train.datasets.files import Entry, find_files
 from ishara_train.datasets.labels import unify
 from ishara_train.datasets.media import read_media
+from ishara_train.datasets.recordings import read_logs, read_recordings
 from ishara_train.datasets.rows import read_tables
 from ishara_train.sample import Sample, mirror_landmarks
 
@@ -25,6 +28,8 @@ Reader = Callable[[Path, Sequence[Entry], Dataset], None]
 # The quick ones first, so that a bad row is named before any long extraction.
 READERS: dict[Reader, Iterable[str]] = {
     read_tables: (".csv", ".tsv"),
+    read_recordings: (takes.SUFFIX,),
+    read_logs: (log_files.SUFFIX,),
     read_npz: (".npz",),
     read_holistic: (".npy",),
     read_media: PHOTO_SUFFIXES | VIDEO_SUFFIXES,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ishara_train.fit import Fitted
+from ishara_train.languages import wordlists
 from ishara_train.report import templates
 
 
@@ -25,6 +26,7 @@ templates.filters["plain"] = _plain
 
 
 def write_card(fitted: Fitted, checks: Sequence[Check] = (), notes: str = "") -> bytes:
+    word_credit = [wordlists.CREDIT] if fitted.pack.manifest.language.words_file else []
     return (
         templates.get_template("card.md.j2")
         .render(
@@ -32,6 +34,7 @@ def write_card(fitted: Fitted, checks: Sequence[Check] = (), notes: str = "") ->
             pack=fitted.pack.manifest,
             signers={sample.signer for sample in fitted.samples} - {None},
             size_kb=round(sum(len(fitted.pack.files[net.file]) for net in fitted.pack.manifest.nets) / 1000),
+            credit=[*fitted.pack.manifest.credit, *word_credit],
             checks=checks,
             notes=notes.strip(),
         )

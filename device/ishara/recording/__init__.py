@@ -1,0 +1,1 @@
+"""Guided recording of signs as landmarks, for the trainer."""

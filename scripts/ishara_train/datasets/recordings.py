@@ -1,0 +1,57 @@
+"""What the device itself has stored: recordings, and field logs with landmarks."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ishara.errors import IsharaError
+from ishara.outputs.log.reader import LogReader
+from ishara.recording.takes import read_recording
+from ishara_train.console import counted
+from ishara_train.datasets.arrays import clip_sample
+from ishara_train.datasets.dataset import Dataset
+from ishara_train.datasets.files import Entry
+from ishara_train.sample import Sample
+
+
+def read_recordings(root: Path, entries: Sequence[Entry], data: Dataset) -> None:
+    """A take counts once however many copies of its file there are, and not at all if any copy drops it."""
+    recordings = {entry.path: read_recording(entry.path) for entry in entries}
+    done = {take_id for recording in recordings.values() for take_id in recording.discarded}
+    for path, recording in recordings.items():
+        data.notes += [
+            f"Left out {path}, line {line}: it is cut short or damaged." for line in recording.damaged_lines
+        ]
+        for line, take in recording.takes.items():
+            if take.id not in done:
+                done.add(take.id)
+                origin = f"{path}, line {line}"
+                data.samples.append(
+                    Sample(take.label, take.signer, origin, take.observations(), moving=take.moving)
+                )
+
+
+def read_logs(root: Path, entries: Sequence[Entry], data: Dataset) -> None:
+    """Only prompted trials: any other record holds the net's own guess, and would teach it its mistakes."""
+    logs = LogReader(entry.path for entry in entries)
+    before = len(data.samples)
+    for header, record in logs:
+        if record.event == "trial" and record.hands:
+            origin = f"{root}, log {header.number} of run {header.run}, record {record.seq}"
+            if any(len(hand) != 21 or any(len(point) != 3 for point in hand) for hand in record.hands):
+                raise IsharaError(f"{origin}: a hand must be 21 points of x, y, z; delete that line.")
+            hands = np.array([record.hands], np.float32)
+            aspect = record.aspect or np.nan
+            data.samples.append(
+                clip_sample(record.target, record.participant or None, origin, hands, None, aspect)
+            )
+    if not logs.files:
+        data.notes.append(f"Passed over {entries[0].path}: it is not one of Ishara's logs.")
+    elif len(data.samples) == before:
+        data.notes.append(
+            f"The logs in {root} hold no landmarks with known signs: run a prompted field test with "
+            '[log] detail = "landmarks".'
+        )
+    if logs.damaged_lines:
+        data.notes.append(f"Left out {counted(logs.damaged_lines, 'damaged line')} of the logs in {root}.")
