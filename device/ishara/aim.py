@@ -25,10 +25,16 @@ def measure_light(bgr: Pixels) -> float:
     return float(bgr[::8, ::8].mean()) / 255
 
 
+def judge_light(light: float) -> str | None:
+    if light < DARK:
+        return "Too dark: add light, or uncover the lens"
+    return "Too bright: shade the lens" if light > GLARING else None
+
+
 def judge_aim(points: Floats | None, aspect: float, light: float | None, min_palm_share: float) -> Aim:
     palm_share = None if points is None else palm_length_px(points[:, :2] * (aspect, 1)) / aspect**0.5
-    if light is not None and not DARK <= light <= GLARING:
-        return Aim(palm_share, light, "Too dark: add light" if light < DARK else "Too bright: shade the lens")
+    if light is not None and (on_light := judge_light(light)):
+        return Aim(palm_share, light, on_light)
     if points is None or palm_share is None:
         return Aim(None, light, "Raise a hand")
     x, y = np.mean(points[:, :2], axis=0)

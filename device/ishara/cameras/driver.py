@@ -11,8 +11,6 @@ class CameraError(IsharaError):
 
 
 class Camera(Protocol):
-    name: str
-
     def grab(self) -> None:
         """Waits a limited time for the next frame, and leaves it undecoded."""
 

@@ -14,6 +14,8 @@ class CameraFinder:
     def __init__(self, settings: CameraSettings) -> None:
         self._settings = settings
         self._source = settings.source
+        if self._source.startswith(("auto", "picamera")):
+            picamera.load_library()  # takes seconds from a cold card, which must not count as a hung camera
         if self._source.isdecimal() and sys.platform == "linux":
             self._source = f"/dev/video{int(self._source)}"
 

@@ -18,12 +18,13 @@ from ishara.settings.camera import CameraSettings
 
 PART = "camera"
 RETRY_S = 1.0
-# Both are longer than the drivers' own time limits, and catch a call that ignores those.
+# Longer than the drivers' own time limits, to catch a call that ignores those.
 READ_LIMIT_S = 3.0
-OPEN_LIMIT_S = 20.0  # the first opening imports picamera2 from a cold card
+OPEN_LIMIT_S = 3.0  # raised for a camera that proves slower
+SLOWEST_OPEN_S = 30.0
 # A thread stuck in a driver may hold the camera, and only the end of the process frees that.
-MAX_STUCK_THREADS = 3
-STUCK_LIMIT_S = 30.0
+MAX_STUCK_THREADS = 8
+STUCK_LIMIT_S = 120.0
 CLOSE_LIMIT_S = 0.5
 
 _TURNS = {90: cv2.ROTATE_90_CLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_COUNTERCLOCKWISE}
@@ -37,9 +38,9 @@ def upright(bgr: Pixels, settings: CameraSettings) -> Pixels:
 class _Connection(threading.Thread):
     """One opening of the camera, until it fails. It reads every frame, so that none goes stale in a queue."""
 
-    def __init__(self, run: Callable[["_Connection"], None]) -> None:
+    def __init__(self, run: Callable[["_Connection"], None], limit_s: float) -> None:
         super().__init__(target=run, args=(self,), name="camera", daemon=True)
-        self.deadline_s = time.monotonic() + OPEN_LIMIT_S
+        self.deadline_s = time.monotonic() + limit_s
         self.wanted = True
 
 
@@ -49,12 +50,12 @@ class LiveCamera:
     def __init__(
         self, open_camera: Callable[[], Camera], settings: CameraSettings, inbox: Inbox[Any]
     ) -> None:
-        self.name = PART
         self._open_camera, self._settings, self._inbox = open_camera, settings, inbox
         self._problem: str | None = ""  # neither working nor failed yet
         self._failed_at_s = 0.0
+        self._open_limit_s = OPEN_LIMIT_S
         self._closed = threading.Event()
-        self._connection = _Connection(self._stream)
+        self._connection = _Connection(self._stream, self._open_limit_s)
         self._connection.start()
         threading.Thread(target=self._supervise, name="camera watch", daemon=True).start()
 
@@ -76,27 +77,27 @@ class LiveCamera:
         stuck: list[_Connection] = []
         while not self._closed.wait(RETRY_S):
             now_s = time.monotonic()
-            if self._connection.is_alive():
+            if self._connection.is_alive() and self._connection.wanted:
                 if now_s < self._connection.deadline_s:
                     continue
                 self._connection.wanted = False
                 stuck.append(self._connection)
                 self._report("The camera has hung: unplug it and plug it in again.")
             stuck = [connection for connection in stuck if connection.is_alive()]
-            if len(stuck) > MAX_STUCK_THREADS or (
-                stuck and self._problem and now_s > self._failed_at_s + STUCK_LIMIT_S
-            ):
+            if stuck and self._problem and now_s > self._failed_at_s + STUCK_LIMIT_S:
                 self._inbox.post(IsharaError("The camera's driver is stuck: start Ishara again to free it."))
                 return
-            connection = _Connection(self._stream)
-            connection.start()
-            self._connection = connection
+            if len(stuck) < MAX_STUCK_THREADS:
+                connection = _Connection(self._stream, self._open_limit_s)
+                connection.start()
+                self._connection = connection
 
     def _stream(self, connection: _Connection) -> None:
-        camera = None
+        camera, began_s = None, time.monotonic()
         try:
             camera = self._open_camera()
-            self.name = camera.name
+            took_s = time.monotonic() - began_s
+            self._open_limit_s = min(max(2 * took_s, OPEN_LIMIT_S), SLOWEST_OPEN_S)
             self._read(camera, connection)
         except Exception as error:  # drivers raise all kinds, and none may end recognition
             if connection.wanted:
@@ -110,7 +111,7 @@ class LiveCamera:
     def _read(self, camera: Camera, connection: _Connection) -> None:
         gap_s = 1 / self._settings.frames_per_s
         last_s = time.monotonic()
-        while True:
+        while connection.wanted:
             connection.deadline_s = last_s + READ_LIMIT_S
             camera.grab()
             if not connection.wanted or self._closed.is_set():

@@ -17,13 +17,21 @@ RESEAT = "switch off, and reseat the ribbon cable at both ends"
 os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "*:ERROR")
 
 
-def list_cameras() -> list[int]:
-    """picamera2 lists USB cameras too, but cannot give their frames as B, G, R."""
+def load_library() -> Any:
+    """The class Picamera2, or None where it is not installed."""
     try:
         from picamera2 import Picamera2
     except ImportError:
-        return []
-    return [number for number, info in enumerate(Picamera2.global_camera_info()) if "/usb" not in info["Id"]]
+        return None
+    except ValueError as error:  # its compiled parts were built against the system's numpy
+        raise CameraError(f"picamera2 does not load ({error}): install again with install_pi.sh.") from error
+    return Picamera2
+
+
+def list_cameras() -> list[int]:
+    """picamera2 lists USB cameras too, but cannot give their frames as B, G, R."""
+    found = library.global_camera_info() if (library := load_library()) else []
+    return [number for number, info in enumerate(found) if "/usb" not in info["Id"]]
 
 
 def choose_mode(modes: Sequence[dict[str, Any]], settings: CameraSettings) -> dict[str, Any]:
@@ -39,9 +47,7 @@ def choose_mode(modes: Sequence[dict[str, Any]], settings: CameraSettings) -> di
 
 
 def _claim(number: int) -> Any:
-    from picamera2 import Picamera2
-
-    camera = Picamera2.__new__(Picamera2)
+    camera = object.__new__(load_library())
     try:
         camera.__init__(number)
     except (IndexError, RuntimeError) as error:
@@ -61,7 +67,7 @@ class PiCamera:
         self._request: Any = None
         self._limit_s = FIRST_CAPTURE_LIMIT_S
         try:
-            self.name = f"camera module {self._camera.camera_properties['Model']}"
+            self._name = f"camera module {self._camera.camera_properties['Model']}"
             self._start(settings)
         except BaseException:
             self._camera.close()
@@ -92,7 +98,7 @@ class PiCamera:
         try:
             self._request = self._camera.capture_request(wait=self._limit_s)
         except concurrent.futures.TimeoutError as error:
-            raise CameraError(f"The {self.name} sends no pictures: {RESEAT}.") from error
+            raise CameraError(f"The {self._name} sends no pictures: {RESEAT}.") from error
         self._limit_s = CAPTURE_LIMIT_S
 
     def retrieve(self) -> Pixels:

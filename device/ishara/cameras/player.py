@@ -17,7 +17,6 @@ class Player:
     """Posts `EndOfInput` after each pass. The clock is the file's own, and runs on from pass to pass."""
 
     def __init__(self, path: Path, inbox: Inbox[Any], loop: bool, start_s: float = 0.0) -> None:
-        self.name = f"video {path}"
         self._path, self._inbox, self._loop = path, inbox, loop
         self._start_s = start_s
         self._origin_s: float | None = None  # set by the first frame, so that opening the file takes no time

@@ -17,8 +17,6 @@ from ishara.settings.camera import CameraSettings, names_a_camera
 class Source(Protocol):
     """Fills an inbox from its own thread. It posts a `PartState` before its first frame."""
 
-    name: str
-
     def clock_s(self) -> float:
         """Now, on the clock of its frames."""
 

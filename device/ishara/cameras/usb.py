@@ -32,16 +32,16 @@ def lasting_name(device: Path) -> Path:
 
 class UsbCamera:
     def __init__(self, device: Path | int, settings: CameraSettings) -> None:
-        self.name = f"USB camera {device.name if isinstance(device, Path) else device}"
+        self._name = f"USB camera {device.name if isinstance(device, Path) else device}"
         if isinstance(device, Path) and not device.exists():
             raise CameraError(f"There is no camera at {device}: plug it in, or name another with --source.")
         self._capture = cv2.VideoCapture(
-            str(device.resolve()) if isinstance(device, Path) else device,  # type: ignore[arg-type]
+            str(device.resolve()) if isinstance(device, Path) else device,
             cv2.CAP_V4L2 if sys.platform == "linux" else cv2.CAP_ANY,
         )
         if not self._capture.isOpened():
             raise CameraError(
-                f"Cannot open {self.name}: stop whatever else uses it (sudo systemctl stop ishara), "
+                f"Cannot open {self._name}: stop whatever else uses it (sudo systemctl stop ishara), "
                 "and check that this user is in the group 'video'."
             )
         if settings.width_px * settings.height_px > UNCOMPRESSED_PIXELS:
@@ -52,12 +52,12 @@ class UsbCamera:
 
     def grab(self) -> None:
         if not self._capture.grab():
-            raise CameraError(f"{self.name} sends no pictures: check its cable.")
+            raise CameraError(f"{self._name} sends no pictures: check its cable.")
 
     def retrieve(self) -> Pixels:
         decoded, bgr = self._capture.retrieve()
         if not decoded:
-            raise CameraError(f"{self.name} sends damaged pictures: try a shorter cable or another port.")
+            raise CameraError(f"{self._name} sends damaged pictures: try a shorter cable or another port.")
         return np.asarray(bgr, np.uint8)
 
     def close(self) -> None:

@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from msgspec.inspect import LiteralType, StructType, Type, type_info
+from msgspec.inspect import LiteralType, StructType, Type, UnionType, type_info
 
 
 def nearest(word: str, choices: Iterable[str]) -> str:
@@ -19,7 +19,11 @@ def find_mistakes(table: dict[str, Any], schema: type) -> Iterator[str]:
 def _keys(kind: Type, prefix: str = "") -> Iterator[tuple[str, Type]]:
     if isinstance(kind, StructType):
         for field in kind.fields:
-            yield prefix + field.encode_name, field.type
+            # TOML has no null, so of `X | None` only X can be written.
+            yield (
+                prefix + field.encode_name,
+                field.type.types[0] if isinstance(field.type, UnionType) else field.type,
+            )
             yield from _keys(field.type, f"{prefix}{field.encode_name}.")
 
 
@@ -33,7 +37,9 @@ def _mistakes(table: dict[str, Any], prefix: str, known: dict[str, Type]) -> Ite
         elif isinstance(kind, LiteralType) and value not in kind.values:
             choices = ", ".join(map(repr, kind.values))
             hint = (
-                f"did you mean {nearest(value, kind.values)!r}? It takes" if _all_text(value, kind) else "use"
+                f"did you mean {nearest(value, map(str, kind.values))!r}? It takes"
+                if _all_text(value, kind)
+                else "use"
             )
             yield f"{prefix}{name} cannot be {value!r}: {hint} one of {choices}."
 

@@ -1,0 +1,1 @@
+"""`ishara doctor`: tries each part, and names the fix for what fails."""

@@ -1,0 +1,231 @@
+import gc
+import os
+import threading
+import time
+from contextlib import closing
+from pathlib import Path
+
+import cv2
+import numpy as np
+import psutil
+import pytest
+
+from ishara.cameras import live, usb
+from ishara.cameras.driver import CameraError
+from ishara.cameras.finder import CameraFinder
+from ishara.cameras.live import LiveCamera, upright
+from ishara.cameras.picamera import choose_mode
+from ishara.cameras.player import Player
+from ishara.commands import EndOfInput, PartState, Press
+from ishara.errors import IsharaError
+from ishara.inbox import Inbox
+from ishara.observation import Frame
+from ishara.settings.camera import CameraSettings
+from scripts.benchmarks.rig import PATIENCE_S, SimulatedCamera, wait_until
+from tests.appliance.fakes import IMX219_MODES, IMX708_MODES, WEBCAM
+
+
+def find(source="auto", **keys):
+    return CameraFinder(CameraSettings(source=source, **keys))()
+
+
+def take(inbox, kind):
+    return wait_until(lambda: item if isinstance(item := inbox.take(0.1), kind) else None)
+
+
+def test_a_module_gives_blue_green_red_and_returns_its_buffers(picamera2):
+    camera = find()
+    for _ in range(20):
+        camera.grab()
+    assert camera.retrieve().shape == (480, 640, 3)
+    assert camera.retrieve()[0, 0].tolist() == [0, 0, 255]
+    camera.close()
+    assert picamera2.opened[0].lent == 0
+
+
+def test_a_module_is_given_a_mode_with_the_full_view(picamera2):
+    find().close()
+    assert picamera2.opened[0].config["sensor"]["output_size"] == (1640, 1232)
+    assert choose_mode(IMX708_MODES, CameraSettings())["size"] == (2304, 1296)
+    assert choose_mode(IMX219_MODES, CameraSettings(frames_per_s=120))["size"] == (640, 480)
+
+
+def test_a_hung_module_times_out_and_closes(picamera2):
+    camera = find()
+    picamera2.hung = True
+    with pytest.raises(CameraError, match="ribbon"):
+        camera.grab()
+    camera.close()
+    assert not picamera2.opened[0].is_open
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
+def test_retrying_a_busy_module_leaks_no_files(picamera2):
+    picamera2.busy = True
+    gc.collect()
+    before = psutil.Process().num_fds()
+    for _ in range(20):
+        with pytest.raises(CameraError, match="whatever else uses it"):
+            find()
+    gc.collect()
+    assert psutil.Process().num_fds() <= before
+
+
+@pytest.mark.parametrize(
+    "source", ["auto", "picamera", "picamera:1", "usb", "usb:C920", "/dev/video77", "77"]
+)
+def test_no_camera_is_one_clear_line(picamera2, webcams, source):
+    picamera2.attached.clear()
+    with pytest.raises(CameraError, match=r"(?i)no camera.*: .*\.$"):
+        find(source)
+    assert not webcams.captures  # the Pi's codec was not taken for a camera
+
+
+def test_a_webcam_that_picamera2_lists_is_opened_by_opencv(picamera2, webcams):
+    picamera2.attached[:] = [WEBCAM]
+    webcams.plug("C270", 0)
+    camera = find()
+    camera.grab()
+    assert camera.retrieve().shape == (480, 640, 3)
+    assert not picamera2.opened
+
+
+def test_a_webcam_is_chosen_by_part_of_its_name(picamera2, webcams):
+    webcams.plug("C270", 0)
+    webcams.plug("HD_Pro_C920", 2)
+    find("usb:c920", width_px=1280, height_px=720)
+    assert Path(webcams.captures[0].path).name == "video2"
+    assert webcams.captures[0].properties[cv2.CAP_PROP_FOURCC] == cv2.VideoWriter.fourcc(*"MJPG")
+
+
+def test_a_webcam_is_followed_to_its_new_number(webcams):
+    webcams.plug("C270", 0)
+    link = usb.lasting_name(webcams.dev / "video0")
+    camera = usb.UsbCamera(link, CameraSettings())
+    webcams.unplug("C270")
+    with pytest.raises(CameraError, match="cable"):
+        camera.grab()
+    webcams.plug("C270", 1)
+    usb.UsbCamera(link, CameraSettings()).grab()
+    assert Path(webcams.captures[-1].path).name == "video1"
+
+
+def test_a_webcam_read_gives_up_before_it_counts_as_hung():
+    assert int(os.environ["OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT"]) < live.READ_LIMIT_S
+
+
+@pytest.mark.parametrize(
+    ("rotate_deg", "mirror", "expected"),
+    [
+        (0, False, [[1, 2]]),
+        (0, True, [[2, 1]]),
+        (90, False, [[1], [2]]),
+        (180, True, [[1, 2]]),
+        (270, True, [[2], [1]]),
+    ],
+)
+def test_turning_comes_before_mirroring(rotate_deg, mirror, expected):
+    picture = np.array([[1, 2]], np.uint8)
+    assert upright(picture, CameraSettings(rotate_deg=rotate_deg, mirror=mirror)).tolist() == expected
+
+
+def test_the_inbox_keeps_every_command_and_only_the_newest_frame():
+    inbox, frames = Inbox(), [Frame(time_s, None) for time_s in range(3)]
+    for frame in frames:
+        inbox.offer(frame)
+        inbox.post(Press("undo"))
+    assert [inbox.take(0) for _ in range(5)] == [frames[-1], *[Press("undo")] * 3, None]
+
+
+@pytest.mark.parametrize(("limit_per_s", "taken"), [(np.inf, 90), (15, 45), (10, 30)])
+def test_the_inbox_thins_frames_to_the_pace(limit_per_s, taken):
+    inbox, count = Inbox(), 0
+    inbox.frame_gap_s = 1 / limit_per_s
+    for time_s in np.arange(90) / 30 + np.random.default_rng(0).uniform(0, 0.005, 90):
+        if inbox.wants_frame(time_s, 1 / 30):
+            inbox.offer(Frame(time_s, None))
+            count += 1
+    assert count == taken
+
+
+@pytest.fixture
+def stream(quick_retries):
+    camera, inbox = SimulatedCamera(), Inbox()
+    source = LiveCamera(camera, CameraSettings(), inbox)
+    assert inbox.take(PATIENCE_S) == PartState("camera", None)
+    yield camera, inbox
+    source.close()
+
+
+def test_frames_are_drained_but_not_decoded_while_the_loop_is_busy(stream):
+    camera, inbox = stream
+    inbox.busy_until_s = time.monotonic() + 1000
+    grabbed, decoded = camera.grabbed, camera.decoded
+    wait_until(lambda: camera.grabbed > grabbed + 10)
+    assert camera.decoded <= decoded + 1
+
+
+def test_an_unplugged_camera_is_one_fault_and_comes_back(stream):
+    camera, inbox = stream
+    camera.set("unplugged")
+    assert "no pictures" in take(inbox, PartState).problem
+    time.sleep(0.2)
+    camera.set("working")
+    assert take(inbox, PartState).problem is None
+    assert take(inbox, Frame)
+    assert camera.open_count == 1
+
+
+def hang(camera, monkeypatch, limit_s):
+    monkeypatch.setattr(live, "READ_LIMIT_S", limit_s)
+    monkeypatch.setattr(live, "OPEN_LIMIT_S", limit_s)
+    grabbed = camera.grabbed
+    wait_until(lambda: camera.grabbed > grabbed + 1)
+    camera.set("hung")
+
+
+def test_a_read_that_never_returns_is_left_behind(stream, monkeypatch):
+    camera, inbox = stream
+    hang(camera, monkeypatch, 1.0)
+    assert "hung" in take(inbox, PartState).problem
+    camera.state = "working"  # the calls that hang are not released
+    assert take(inbox, PartState).problem is None
+    camera.set("working")
+    wait_until(lambda: camera.open_count == 1)
+
+
+def test_a_driver_that_stays_stuck_asks_for_a_restart(quick_retries, monkeypatch):
+    for name, value in {"OPEN_LIMIT_S": 0.01, "STUCK_LIMIT_S": 1.0}.items():
+        monkeypatch.setattr(live, name, value)
+    camera, inbox, before = SimulatedCamera(), Inbox(), threading.active_count()
+    camera.set("hung")
+    with closing(LiveCamera(camera, CameraSettings(), inbox)):
+        assert "stuck" in str(take(inbox, IsharaError))
+        assert threading.active_count() <= before + live.MAX_STUCK_THREADS + 1
+    camera.set("working")
+
+
+def test_a_camera_that_is_only_slow_to_open_gets_more_time(quick_retries, monkeypatch):
+    monkeypatch.setattr(live, "OPEN_LIMIT_S", 0.05)
+    camera, inbox = SimulatedCamera(), Inbox()
+    with closing(LiveCamera(lambda: time.sleep(0.3) or camera(), CameraSettings(), inbox)):
+        assert take(inbox, Frame)
+
+
+def test_a_looped_file_keeps_to_real_time_on_its_own_clock(tmp_path):
+    writer = cv2.VideoWriter(str(tmp_path / "a.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 20, (64, 48))
+    for _ in range(6):
+        writer.write(np.zeros((48, 64, 3), np.uint8))
+    writer.release()
+    inbox, times_s, ends = Inbox(), [], 0
+    began_s = time.monotonic()
+    player = Player(tmp_path / "a.avi", inbox, loop=True)
+    while ends < 2:
+        item = inbox.take(PATIENCE_S)
+        ends += item == EndOfInput()
+        if isinstance(item, Frame):
+            assert item.time_s <= time.monotonic() - began_s + 0.001
+            times_s.append(item.time_s)
+    player.close()
+    assert times_s == sorted(set(times_s))
+    assert times_s[-1] >= 0.3
