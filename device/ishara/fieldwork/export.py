@@ -37,7 +37,8 @@ def _copy(source: Path, copy: Path) -> None:
     except OSError as error:
         partial.unlink(missing_ok=True)
         raise IsharaError(
-            f"Cannot copy {source.name} to {copy.parent} ({error.strerror}): use a writable stick with more room."
+            f"Cannot copy {source.name} to {copy.parent} ({error.strerror}): "
+            "use a writable stick with more room."
         ) from error
 
 

@@ -13,7 +13,8 @@ def counted(count: int, noun: str) -> str:
 def describe_score(score: Score) -> str:
     assert score.interval_95 is not None
     low, high = score.interval_95
-    return f"{score.accuracy:.1%} right ({score.right:,} of {score.attempts:,}; 95% interval {low:.0%} to {high:.0%})"
+    basis = f"{score.right:,} of {score.attempts:,}; 95% interval {low:.0%} to {high:.0%}"
+    return f"{score.accuracy:.1%} right ({basis})"
 
 
 def findings(report: Report) -> list[tuple[str, str]]:

@@ -1,0 +1,54 @@
+"""The console's token: where it is kept, and how staff learn it."""
+
+import hmac
+import re
+import secrets
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from ishara.outputs.privacy import is_journal
+from ishara.outputs.state import state_file, store
+
+_WELL_FORMED = re.compile(r"[\w-]{20,200}", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Token:
+    value: str
+    path: Path | None  # None where it could not be stored
+
+    @property
+    def for_metrics(self) -> str:
+        """Opens /metrics alone, so that the monitoring server cannot read what visitors say."""
+        return hmac.digest(self.value.encode(), b"metrics", "sha256").hex()[:32]
+
+
+def load_token(owner: str) -> Token:
+    """Files are named for their owner, so that a cloned card makes a token of its own."""
+    path = state_file(f"console-{owner}.token")
+    stored = ""
+    with suppress(OSError, ValueError):
+        stored = path.read_text().strip()
+    kept = bool(_WELL_FORMED.fullmatch(stored))
+    token = Token(stored if kept else secrets.token_hex(16), path)
+    try:
+        if not kept:
+            store(path, f"{token.value}\n".encode())
+        store(state_file(f"metrics-{owner}.token"), f"{token.for_metrics}\n".encode())
+    except OSError:  # a read-only card must not stop the terminal
+        return token if kept else Token(token.value, None)
+    return token
+
+
+def announce(url: str, token: Token) -> None:
+    if not is_journal(sys.stderr):
+        line = f"Staff console: {url}?token={token.value}"
+    elif token.path:
+        line = f"Staff console: {url} with the token in {token.path}"
+    else:
+        line = (
+            f"Nobody can sign in at {url}, since its token cannot be stored: make {state_file('')} writable."
+        )
+    print(line, file=sys.stderr, flush=True)
