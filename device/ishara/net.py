@@ -21,22 +21,23 @@ def dequantize(values: np.ndarray, details: dict[str, Any]) -> Floats:
 
 
 @contextmanager
-def _without_stderr() -> Iterator[None]:
+def without_stderr() -> Iterator[None]:
     """LiteRT announces its delegate from C++, with no switch, and that would pass for an error."""
-    kept, null = os.dup(2), os.open(os.devnull, os.O_WRONLY)
-    os.dup2(null, 2)
-    try:
-        yield
-    finally:
-        os.dup2(kept, 2)
-        os.close(kept)
-        os.close(null)
+    with _STDERR_LOCK:
+        kept, null = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+        os.dup2(null, 2)
+        try:
+            yield
+        finally:
+            os.dup2(kept, 2)
+            os.close(kept)
+            os.close(null)
 
 
 class Net:
     def __init__(self, model: bytes) -> None:
         # One thread: a pool would spin between frames and cost more CPU than it saves time.
-        with _STDERR_LOCK, _without_stderr():
+        with without_stderr():
             self.interpreter = Interpreter(model_content=model, num_threads=1)
             self.interpreter.allocate_tensors()
         self.input = self.interpreter.get_input_details()[0]

@@ -10,7 +10,6 @@ from ishara.vision.region import Region, around_hand
 
 POINTS, PRESENCE, RIGHTNESS, POOLED = 0, 1, 2, 4
 DEPTH_SCALE = 0.4  # MediaPipe divides the net's depth by this
-SAME_HAND_WITHIN = 0.14  # of the region's side
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -21,10 +20,10 @@ class Sighting:
     pooled: Floats | None
     region: Region  # around these points: where to look next
 
-    def is_same_hand(self, other: "Sighting") -> bool:
+    def is_near(self, other: "Sighting", share_of_side: float) -> bool:
         """Touching hands share much of a region, so the middle of the joints decides."""
         apart_px = np.hypot(*(self.points_px - other.points_px)[:, :2].mean(axis=0))
-        return bool(apart_px < SAME_HAND_WITHIN * max(self.region.side_px, other.region.side_px))
+        return bool(apart_px < share_of_side * max(self.region.side_px, other.region.side_px))
 
     def as_hand(self, identity: int, bgr: Pixels) -> Hand:
         height_px, width_px = bgr.shape[:2]

@@ -21,6 +21,7 @@ MIN_PRESENCE = 0.6
 SURE_PRESENCE = 0.95
 MAX_CANDIDATES = 4  # a look
 MAX_HANDS = 2
+SAME_HAND_WITHIN = 0.14  # of the region's side; different looks can pose one hand quite differently
 MIN_SECOND_HAND_SIZE = 0.45  # of the first; anything smaller is a finger taken for a hand, or far behind
 
 
@@ -68,7 +69,7 @@ class PhotoReader:
         sure = False
         for palm in self._palms.find(searched, look, MIN_PALM_SCORE)[:MAX_CANDIDATES]:
             hand = self._settle(bgr, palm.hand)
-            twins = [other for other in found if other.is_same_hand(hand)]
+            twins = [other for other in found if other.is_near(hand, SAME_HAND_WITHIN)]
             if hand.presence > max((twin.presence for twin in twins), default=MIN_PRESENCE):
                 found[:] = [other for other in found if other not in twins] + [hand]
             sure |= palm.score > SURE_PALM_SCORE and hand.presence > SURE_PRESENCE

@@ -16,7 +16,7 @@ from ishara.vision.store import INDEX_FILE, Index
 # Each net that the tracker runs: which of Google's it is, and the side of its input.
 NETS = {
     "palm": ("palm", 192),
-    "palm-window": ("palm", 96),
+    "palm-window": ("palm", 128),
     "landmarks": ("landmarks", 224),
 }
 # Packs are measured on the int8 nets, so float has to win clearly to be chosen.

@@ -5,15 +5,14 @@ bring that to 1%: faint channels are amplified to fill their tensor's range, and
 error of the rounded weights.
 """
 
-import io
 import re
 from collections.abc import Mapping
-from contextlib import redirect_stderr
 from pathlib import Path
 
 import numpy as np
 from ai_edge_quantizer import quantizer, recipe
 
+from ishara.net import without_stderr
 from ishara.observation import Floats
 from ishara.vision.graph import Graph, Op
 
@@ -57,7 +56,7 @@ def quantize(model: bytes, statistics: Statistics) -> bytes:
             tool.update_quantization_recipe(".*", kind, algorithm_key="no_quantize")
     for name in _heads(graph):
         tool.update_quantization_recipe(f"^{re.escape(name)};?$", "*", algorithm_key="no_quantize")
-    with redirect_stderr(io.StringIO()):  # it draws a progress bar even when told not to
+    with without_stderr():  # it draws a progress bar even when told not to
         return bytes(tool.quantize(ranges, enable_progress_report=False).quantized_model)
 
 

@@ -10,6 +10,10 @@ from ishara.observation import Floats, Pixels
 
 # MediaPipe frames a hand by its palm and lower finger joints, which move least.
 FRAMING_POINTS = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]
+HANGING_TURN_RAD = math.radians(135)
+
+# Our pictures are small, so OpenCV's threads would spin for longer than they work.
+cv2.setNumThreads(0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +23,11 @@ class Region:
     side_px: float
     turn_rad: float = 0.0  # clockwise
     mirrored: bool = False
+
+    @property
+    def hangs(self) -> bool:
+        """Whether the hand framed here points at the floor."""
+        return abs(self.turn_rad) > HANGING_TURN_RAD
 
     def to_frame(self, side_px: int) -> Floats:
         """The 2 x 3 map from a crop with this side to the frame."""
@@ -39,6 +48,12 @@ class Region:
             picture, self.to_frame(side_px), (side_px, side_px), flags=flags, borderMode=border
         )
         return np.asarray(crop, np.uint8)
+
+    def shifted(self, x_px: float, y_px: float) -> "Region":
+        return Region(self.x_px + x_px, self.y_px + y_px, self.side_px, self.turn_rad, self.mirrored)
+
+    def distance_px(self, other: "Region") -> float:
+        return math.hypot(self.x_px - other.x_px, self.y_px - other.y_px)
 
     def overlap(self, other: "Region") -> float:
         """Intersection over union, ignoring the turn."""

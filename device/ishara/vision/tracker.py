@@ -1,40 +1,122 @@
-"""Hands in a stream of frames."""
+"""Hands in a stream of frames, running each network only when the picture gives a reason."""
 
 import itertools
+import math
+from functools import cached_property
 
 from ishara.observation import Face, Frame, Needs, Observation
+from ishara.vision import search
 from ishara.vision.faces import FaceFinder
-from ishara.vision.landmarks import LandmarkReader, Sighting
-from ishara.vision.palms import PalmFinder
-from ishara.vision.region import whole_frame
+from ishara.vision.landmarks import LandmarkReader
+from ishara.vision.palms import Palm, PalmFinder
+from ishara.vision.region import Region
 from ishara.vision.store import read_network
+from ishara.vision.track import Track, prominence
+
+MAX_HANDS = 2
+MIN_PRESENCE = 0.3  # a first look is badly framed; a hand that stays doubtful is soon dropped
+SAME_HAND_WITHIN = 0.09  # of the region's side
+JUST_LOST_S = 0.3
+REMEMBER_S = 0.6  # a hand found again within this time keeps its identity
+REMEMBER_WITHIN = 2.5  # of its region's side
+KNOWN_OVERLAP = 0.5
+DISPLACE_AT = 1.4  # times the prominence of the weakest tracked hand
+FACE_EVERY_S = 1.0
+FACE_KEPT_S = 3.0  # a signing hand often hides the face
+# How long a changing hand may go unread, against a hand that signs words. Letters differ by one finger.
+PATIENCE_SPELLING, PATIENCE_HANGING = 0.25, 3.0
 
 
 class Tracker:
     def __init__(self) -> None:
-        self._palms = PalmFinder(read_network("palm"))
         self._landmarks = LandmarkReader(read_network("landmarks"))
-        self._faces = FaceFinder(read_network("face"))
-        self._hands: dict[int, Sighting] = {}
+        self._palm_finders = PalmFinder(read_network("palm")), PalmFinder(read_network("palm-window"))
         self._identities = itertools.count()
-        self._face: Face | None = None
-        self._face_s = -1e9
+        self._shape: tuple[int, ...] = ()
+        self._time_s = -math.inf
+
+    @cached_property
+    def _faces(self) -> FaceFinder:
+        return FaceFinder(read_network("face"))
 
     def track(self, frame: Frame, needs: Needs) -> Observation:
-        bgr, hands = frame.bgr, {}
-        for identity, last in self._hands.items():
-            hand = self._landmarks.read(bgr, last.region, needs.pooled)
-            if hand.presence > 0.5 and not any(map(hand.is_same_hand, hands.values())):
-                hands[identity] = hand
-        for palm in self._palms.find(bgr, whole_frame(bgr), 0.5) if len(hands) < 2 else ():
-            if len(hands) < 2 and all(palm.hand.overlap(hand.region) < 0.5 for hand in hands.values()):
-                hand = self._landmarks.read(bgr, palm.hand, needs.pooled)
-                if hand.presence > 0.5 and not any(map(hand.is_same_hand, hands.values())):
-                    hands[next(self._identities)] = hand
-        self._hands = hands
-        if needs.face and hands and frame.time_s - self._face_s > 0.5:
-            self._face, self._face_s = self._faces.find(bgr), frame.time_s
-        found = tuple(hand.as_hand(identity, bgr) for identity, hand in hands.items())
+        """The most prominent hand comes first. A hand whose picture is unchanged is the same object again."""
+        if frame.bgr.shape != self._shape or frame.time_s < self._time_s:
+            self._start_afresh(frame)
+        self._time_s = frame.time_s
+        self._follow(frame, needs)
+        self._look_for_more(frame, needs)
+        self._tracks.sort(key=lambda track: -prominence(track.region))
+        height_px, width_px = frame.bgr.shape[:2]
         return Observation(
-            frame.time_s, bgr.shape[1], bgr.shape[0], found, self._face, bgr if needs.picture else None
+            frame.time_s,
+            width_px,
+            height_px,
+            tuple(track.hand for track in self._tracks),
+            self._find_face(frame) if needs.face else None,
+            frame.bgr if needs.picture else None,
         )
+
+    def _start_afresh(self, frame: Frame) -> None:
+        self._shape = frame.bgr.shape
+        self._search = search.Search(frame, *self._palm_finders)
+        self._tracks: list[Track] = []
+        self._lost: list[Track] = []
+        self._face: Face | None = None
+        self._face_sought_s = self._face_found_s = -math.inf
+
+    def _follow(self, frame: Frame, needs: Needs) -> None:
+        kept: list[Track] = []
+        for track in sorted(self._tracks, key=lambda track: -track.sighting.presence):
+            patience = (
+                PATIENCE_HANGING if track.region.hangs else PATIENCE_SPELLING if needs.hands == 1 else 1.0
+            )
+            region = track.follow(frame, patience)
+            seen = region is None or track.see(
+                frame, self._landmarks.read(frame.bgr, region, needs.pooled), region
+            )
+            unique = not any(track.sighting.is_near(other.sighting, SAME_HAND_WITHIN) for other in kept)
+            (kept if seen and unique else self._lost).append(track)
+        self._tracks = kept
+        self._lost = [track for track in self._lost if frame.time_s - track.time_s < REMEMBER_S]
+
+    def _look_for_more(self, frame: Frame, needs: Needs) -> None:
+        tracked = [track.region for track in self._tracks]
+        lost = [track.region for track in self._lost if frame.time_s - track.time_s < JUST_LOST_S]
+        if len(tracked) == MAX_HANDS or sum(not region.hangs for region in tracked) >= needs.hands:
+            pace = search.ALL_FOUND
+        else:
+            pace = search.HAND_JUST_LOST if lost else search.HAND_MISSING if tracked else search.NO_HAND
+        for palm in self._search.palms(frame, pace, tracked, lost):
+            known = any(palm.hand.overlap(track.region) > KNOWN_OVERLAP for track in self._tracks)
+            if not known and self._has_room_for(palm.hand):
+                self._confirm(frame, palm, needs)
+
+    def _has_room_for(self, hand: Region) -> bool:
+        return (
+            sum(prominence(track.region) * DISPLACE_AT > prominence(hand) for track in self._tracks)
+            < MAX_HANDS
+        )
+
+    def _confirm(self, frame: Frame, palm: Palm, needs: Needs) -> None:
+        sighting = self._landmarks.read(frame.bgr, palm.hand, needs.pooled)
+        known = any(sighting.is_near(track.sighting, SAME_HAND_WITHIN) for track in self._tracks)
+        if sighting.presence < MIN_PRESENCE or known or not self._has_room_for(sighting.region):
+            return
+        if len(self._tracks) == MAX_HANDS:
+            self._tracks.remove(min(self._tracks, key=lambda track: prominence(track.region)))
+        self._tracks.append(Track(self._identity_at(sighting.region), frame, sighting, palm.hand))
+
+    def _identity_at(self, region: Region) -> int:
+        nearest = min(self._lost, key=lambda track: track.region.distance_px(region), default=None)
+        if nearest is None or nearest.region.distance_px(region) > REMEMBER_WITHIN * region.side_px:
+            return next(self._identities)
+        self._lost.remove(nearest)
+        return nearest.identity
+
+    def _find_face(self, frame: Frame) -> Face | None:
+        if self._tracks and frame.time_s - self._face_sought_s >= FACE_EVERY_S:
+            self._face_sought_s = frame.time_s
+            if face := self._faces.find(frame.bgr):
+                self._face, self._face_found_s = face, frame.time_s
+        return self._face if frame.time_s - self._face_found_s < FACE_KEPT_S else None
