@@ -10,6 +10,8 @@ HANGING_DEG = 125
 LOW_SHARE = 0.6  # of the picture's height; Q points down too, but higher up
 PARTNER_SIZE = 0.65  # a smaller hand than this share of the signer's is somebody else's
 PARTNER_REACH = 7.0  # palm lengths
+# For this long after the signer's hand is lowered, a hand this much smaller is somebody's behind them.
+SIGNER_S, BEHIND_SIZE = 5.0, 0.55
 GAP_S = 0.35  # the tracker may lose a hand for this long
 TURN_S = 1.0  # a hand that makes no sign for this long yields to another
 
@@ -63,7 +65,7 @@ def choose_hands(observation: Observation, count: int) -> tuple[Hand, ...]:
 
 class Attention:
     def __init__(self, min_palm_share: float) -> None:
-        self._min_palm_share = min_palm_share
+        self.min_palm_share = min_palm_share
         self._last: Seen | None = None
         self._turn_ends_s = -math.inf
 
@@ -73,7 +75,9 @@ class Attention:
 
     def step(self, observation: Observation) -> Focus:
         survey = _survey(observation)
-        min_size_px = self._min_palm_share * math.sqrt(observation.width_px * observation.height_px)
+        min_size_px = self.min_palm_share * math.sqrt(observation.width_px * observation.height_px)
+        if self._last and 0 <= observation.time_s - self._last.posture.time_s < SIGNER_S:
+            min_size_px = max(min_size_px, BEHIND_SIZE * self._last.posture.size_px)
         near = [seen for seen in survey if seen.posture.size_px >= min_size_px]
         raised = [seen for seen in near if seen.raised]
         followed = self._follow(raised)

@@ -9,7 +9,8 @@ from ishara.packs.manifest import SignSpec
 from ishara.packs.pack import Pack
 from ishara.recognition.attention import Focus
 from ishara.recognition.message import Utterance
-from ishara.recognition.speller import MAX_LETTERS, Speller
+from ishara.recognition.posture import Posture
+from ishara.recognition.speller import LEAD_IN_S, MAX_LETTERS, Speller
 from ishara.recognition.trail import Trail
 from ishara.recognition.words.spotter import Spotted, Spotter
 from ishara.settings import Settings
@@ -17,7 +18,6 @@ from ishara.spelling.decoder import Decoded, Decoder
 
 Outcome = Event | Utterance  # an Utterance is a word that has ended and is to be spoken
 
-LEAD_IN_S = 0.3  # letters read this long before a word sign or a control were the hand getting there
 SPELLING_LETTERS = 3
 
 
@@ -90,12 +90,16 @@ class Composer:
                 return self._speller.alphabet.signs[smoother.given.sign].written[0], 1.0
         return "", 0.0
 
+    def take_over(self, old: "Composer", now_s: float) -> None:
+        """The old packs' open word can no longer grow, but it can be undone, and is spoken as usual."""
+        self._signed = tuple(word for word in old.finish(now_s) if isinstance(word, Utterance))[-1:]
+
     def spell(
         self, now_s: float, elapsed_s: float, observation: Observation, focus: Focus, trail: Trail
     ) -> list[Outcome]:
         if self._speller is None:
             return []
-        events, role = self._speller.step(now_s, elapsed_s, observation, focus.hands, trail)
+        events, role = self._speller.step(now_s, elapsed_s, observation, focus, trail)
         self.signing = role is not None or self._speller.holding(observation.time_s)
         self.undo_asked = role == "undo"
         outcomes: list[Outcome] = [*events]
@@ -109,7 +113,7 @@ class Composer:
         for pack, spotter in self._spotters.items():
             spotted = spotter.step(observation, focus.near_hands) if observation else spotter.finish()
             if spotted and not self._is_spelling(spotted):
-                outcomes += self._take_signed(now_s, pack, spotted)
+                outcomes += self._take_signed(now_s, pack, spotted, focus)
         return outcomes
 
     def _is_spelling(self, spotted: Spotted) -> bool:
@@ -119,12 +123,12 @@ class Composer:
         earlier = any(hold.end_s < spotted.start_s - LEAD_IN_S for hold in holds)
         return earlier or len(holds) >= SPELLING_LETTERS
 
-    def _take_signed(self, now_s: float, pack: Pack, spotted: Spotted) -> list[Outcome]:
+    def _take_signed(self, now_s: float, pack: Pack, spotted: Spotted, focus: Focus) -> list[Outcome]:
         replaces = False
         if self._speller:
             self._speller.withdraw(lambda hold: hold.end_s > spotted.start_s - LEAD_IN_S)
             replaces = self._speller.announcer.take_replacement()
-            self._speller.reader.pass_over()
+            self._speller.reader.restart(passing_over=focus.seen[0].posture if focus.seen else None)
         outcomes = self.finish(now_s)
         self._signed = tuple(self._utterance(pack, sign) for sign, _ in spotted.choices)
         self.signing = True
@@ -164,14 +168,14 @@ class Composer:
     def yield_to_control(self, since_s: float) -> None:
         if self._speller:
             self._speller.withdraw(lambda hold: hold.start_s > since_s - LEAD_IN_S * 2)
-        self.start_afresh()
+        self.start_afresh(None)
 
-    def start_afresh(self) -> None:
-        """Whatever the hand is doing now is no sign."""
+    def start_afresh(self, posture: Posture | None) -> None:
+        """The hand's present `posture` is no sign."""
         for spotter in self._spotters.values():
             spotter.reset()
         if self._speller:
-            self._speller.reader.pass_over()
+            self._speller.reader.restart(passing_over=posture)
 
     def finish(self, now_s: float, asked: bool = False) -> list[Outcome]:
         """Ends the open word. Letters that may have been chance are spoken only if the visitor `asked`."""

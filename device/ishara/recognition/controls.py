@@ -48,12 +48,11 @@ class Controls:
         """`trail` is None while no hand is raised."""
         gesture = gesture_of(trail.postures[-1]) if trail else None
         if self.menu:
-            browsing = trail is not None and is_open(trail.postures[-1])
-            if browsing:
+            if trail and is_open(trail.postures[-1]):
                 self._browse(elapsed_s)
             if gesture == "options":
                 gesture = None
-        elif gesture == "choose" and self._gesture != "choose":
+        elif gesture == "choose":
             gesture = None
         if gesture is None or (self._gesture and gesture != self._gesture):
             self._miss(elapsed_s)
@@ -69,7 +68,7 @@ class Controls:
         self._browsed_s += elapsed_s
         self._missed_s = min(self._missed_s, FLICKER_S)
         if self._browsed_s > OPTION_S * len(self.menu) * MENU_ROUNDS:
-            self.menu = ()
+            self.menu, self._gesture = (), "options"  # spent, so that it does not open the menu again
 
     def _miss(self, elapsed_s: float) -> None:
         self._missed_s += elapsed_s
@@ -84,6 +83,7 @@ class Controls:
         menu, chosen, self.menu = self.menu, self.chosen_option, ()
         match control:
             case "choose":
+                self._gesture = None  # the next fist may be a letter
                 return menu[chosen] if menu else None
             case "undo" if not menu:
                 self.control = "cancel"

@@ -69,14 +69,18 @@ class Conversation:
         return self._composer.needs
 
     def take_over(self, old: "Conversation") -> None:
-        """Carries on from the conversation that ran before a reload. Only its open word is lost."""
+        """Carries on from the conversation that ran before a reload."""
         old._staff.can_call = self._staff.can_call
         self._staff, self._message, self._faults = old._staff, old._message, old._faults
-        self._now_s = old._now_s
+        old._watcher.attention.min_palm_share = self._watcher.attention.min_palm_share
+        self._watcher, self._now_s, self._frame_s = old._watcher, old._now_s, old._frame_s
+        self._watcher.controls.show(())
         if old._visit.open:
             self._visit.extend(self._now_s)
             same = (composer for composer in self._composers if composer.language == old._composer.language)
             self._composer = next(same, self._composer)
+            self._composer.take_over(old._composer, self._now_s)
+        self._composer.start_afresh(self._watcher.posture)
         self.view = self._draw()
 
     def step(self, now_s: float, item: Observation | Command | None) -> Step:
@@ -95,8 +99,11 @@ class Conversation:
         self._frame_s = self._now_s
         sighting = self._watcher.see(self._now_s, observation, self._composer)
         self._idle_raises += sighting.raised
-        if sighting.fired or (sighting.working and (self._composer.text or self._composer.offers)):
+        answering = self._composer.signing and (self._composer.speakable or self._composer.awaits_choice)
+        if answering or sighting.fired:
             self._note_visitor()
+        if answering:
+            self._staff.make_room(self._now_s)
         if sighting.working or (sighting.raised and self._idle_raises <= MAX_IDLE_RAISES):
             self._countdown.hold_back(self._now_s)
             if self._visit.open and sighting.raised:
@@ -153,7 +160,7 @@ class Conversation:
         if len(self._composers) > 1:
             language = self._next_composer().packs[0].manifest.language
             menu.append(Option("next_pack", language.prompts.sign_language or language.sign_language))
-        if self._staff.state == "available":
+        if self._staff.may_call(self._now_s):
             menu.append(Option("call_staff"))
         return tuple(menu)
 
@@ -191,7 +198,7 @@ class Conversation:
     def _switch(self, composer: Composer) -> None:
         if composer is not self._composer:
             self._composer = composer
-            composer.start_afresh()
+            composer.start_afresh(self._watcher.posture)
             self._events.append(PackChanged(time_s=self._now_s, pack=composer.packs[0].manifest.name))
 
     def _record(self, outcomes: Sequence[Outcome]) -> None:

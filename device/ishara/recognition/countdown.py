@@ -7,7 +7,6 @@ from ishara.recognition.composer import Composer
 
 STALLED_S = 4.0  # a hand that stays up so long with no sign is as good as lowered
 WORD_SIGN_STALLED_S = 0.5
-CHANCE_S = 1.0  # how long letters that may be chance wait for more
 CHOICE_S = 10.0
 DOUBT_FACTOR = 2  # look-alikes that are not settled leave time to choose
 
@@ -44,7 +43,7 @@ class SpeechCountdown:
         self._began_s = min(self._began_s, now_s)
         passed_s = now_s - self._began_s
         if not composer.speakable:
-            return passed_s >= (CHOICE_S if composer.awaits_choice else CHANCE_S)
+            return passed_s >= (CHOICE_S if composer.awaits_choice else self._speak_after_s)
         length_s = self._speak_after_s * (DOUBT_FACTOR if composer.in_doubt else 1)
         if passed_s < length_s:
             self.shown = Countdown.of(length_s - passed_s, length_s)

@@ -6,6 +6,7 @@ from typing import Literal
 
 from ishara.errors import IsharaError
 from ishara.observation import Hand, Observation
+from ishara.packs.manifest import SignSpec
 from ishara.packs.pack import Pack
 from ishara.recognition.alphabet import Alphabet, Glance
 from ishara.recognition.posture import Posture
@@ -18,14 +19,16 @@ UNCHANGED = 0.04
 FRESH_S = 0.15
 STROKE_CONFIDENCE = 0.9
 STROKE_WORTH_S = 1.0  # a drawn letter is as deliberate as a still one held so long
+STROKE_TAIL_S = 0.4  # the rest of a stroke that is already known begins no other
 LEFT_SHAPE = 0.5  # palm lengths
+LEFT_REACH = 0.4
 
 
 @dataclass(frozen=True, slots=True)
 class Letter:
     verdict: Literal["given", "revised", "rejected"]
     hold: Hold
-    drawn_since_s: float | None = None  # letters given from then on were only the start of this one
+    drawn_since_s: float | None = None  # when a moving letter's stroke began
 
 
 class Fingerspelling:
@@ -39,50 +42,50 @@ class Fingerspelling:
                 self._moving_signs[STROKES[sign.stroke].finger] = number
             elif sign.stroke:
                 raise IsharaError(f"The sign {sign.label} needs the stroke '{sign.stroke}': upgrade Ishara.")
+        self._shapes = {sign.shape for sign in self.alphabet.signs}
         self._last_read: tuple[Posture, Glance] | None = None
-        self._passing_over = False
-        self._passed_over: Posture | None = None
+        self._passing_over: Posture | None = None
+        self._rested: Posture | None = None
         self._was_moving = False
 
     def may_become_stroke(self, hold: Hold) -> bool:
-        return (
-            self._pen.finger in self._moving_signs
-            and hold.end_s > self._pen.since_s
-            and not self.alphabet.signs[hold.sign].stroke
-        )
+        return self.alphabet.signs[hold.sign].label in self._shapes and self._pen.finger in self._moving_signs
 
-    def restart(self) -> None:
+    def restart(self, passing_over: Posture | None = None) -> None:
+        """A hand in the shape `passing_over` is ending a control or another sign, and makes no letter."""
         self.smoother.restart()
         self._pen.lift()
-        self._last_read, self._passing_over = None, False
-
-    def pass_over(self) -> None:
-        """The shape in which the hand next comes to rest ends a control or another sign, and is no letter."""
-        self.restart()
-        self._passing_over, self._passed_over = True, None
+        self._last_read, self._passing_over, self._rested = None, passing_over, None
 
     def step(
         self, elapsed_s: float, observation: Observation, hands: Sequence[Hand], trail: Trail
     ) -> Letter | None:
         posture = trail.postures[-1]
-        if self._passing_over and self._still_passing_over(trail):
-            return None
-        self._pen.add(posture)
+        if self._passing_over is None or posture.time_s - self._passing_over.time_s > STROKE_TAIL_S:
+            self._pen.add(posture, trail.still)
         if drawn := self._drawn(trail):
             return drawn
+        if self._passing_over and not self._has_left(self._passing_over, trail):
+            return None
+        self._passing_over = None
         glance = self._read(observation, hands, posture) if trail.still else None
         if (judged := self.smoother.step(elapsed_s, trail, glance)) is None:
             return None
         verdict, hold = judged
-        return Letter(verdict, hold, self._pen.since_s if self.alphabet.signs[hold.sign].stroke else None)
+        return Letter(verdict, hold, hold.start_s if self.alphabet.signs[hold.sign].stroke else None)
 
-    def _still_passing_over(self, trail: Trail) -> bool:
+    def _has_left(self, shape: Posture, trail: Trail) -> bool:
+        """Whether the fingers have changed, or the hand has come to rest and moved on."""
         posture = trail.postures[-1]
-        if self._passed_over is None:
-            self._passed_over = posture if trail.still else None
-        elif max(posture.reshaped(self._passed_over), posture.moved(self._passed_over) / 2) > LEFT_SHAPE:
-            self._passing_over = False
-        return self._passing_over
+        if (
+            trail.still
+            and max(abs(a - b) for a, b in zip(posture.reach, shape.reach, strict=True)) > LEFT_REACH
+        ):
+            return True
+        if self._rested is None:
+            self._rested = posture if trail.still else None
+            return False
+        return max(posture.reshaped(self._rested), posture.moved(self._rested) / 2) > LEFT_SHAPE
 
     def _drawn(self, trail: Trail) -> Letter | None:
         moving, self._was_moving = self._was_moving or not trail.still, not trail.still
@@ -90,12 +93,12 @@ class Fingerspelling:
         postures = self._pen.postures
         if sign is None or not moving or len(postures) < 4:
             return None
-        if not STROKES[self.alphabet.signs[sign].stroke].is_drawn(postures):
+        if (start := STROKES[self.alphabet.signs[sign].stroke].find(postures)) is None:
             return None
         hold = Hold.begin(self.alphabet.certain(sign, STROKE_CONFIDENCE), postures[-1], STROKE_WORTH_S)
         hold.start_s, hold.sure = postures[-1].time_s, True
-        letter = Letter("given", hold, drawn_since_s=self._pen.since_s)
-        self.pass_over()
+        letter = Letter("given", hold, drawn_since_s=postures[start].time_s)
+        self.restart(passing_over=postures[-1])
         return letter
 
     def _read(self, observation: Observation, hands: Sequence[Hand], posture: Posture) -> Glance:
@@ -105,7 +108,13 @@ class Fingerspelling:
                 return glance
         glance = self.alphabet.read(observation, hands)
         sign = self._moving_signs.get(posture.lone_finger() or 0)
-        if sign is not None and STROKES[self.alphabet.signs[sign].stroke].is_pictured(posture):
+        if sign is not None and self._is_pictured(self.alphabet.signs[sign], posture, glance):
             glance = self.alphabet.certain(sign, STROKE_CONFIDENCE)
         self._last_read = posture, glance
         return glance
+
+    def _is_pictured(self, moving: SignSpec, posture: Posture, glance: Glance) -> bool:
+        """Geometry never overrules a net that is sure of another letter, such as a G that points upwards."""
+        read = self.alphabet.signs[glance.best]
+        undisputed = glance.sureness < 1 or read.label == moving.shape or read.role == "digit"
+        return undisputed and STROKES[moving.stroke].is_pictured(posture)

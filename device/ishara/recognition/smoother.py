@@ -16,14 +16,14 @@ WOBBLE_S = 0.1  # a hold outlasts this much movement or misreading
 DOUBTFUL_HOLDS = 3
 DOUBTFUL_SURENESS = 0.4
 REJECTED_S = 1.2
-SAME_SHAPE = 0.15  # palm lengths; a hand that has changed less has not made a new sign
+SAME_SHAPE = 0.1  # palm lengths; a hand that has changed less has not made a new sign
 ALIKE_SHARE = 0.5
 REVISION_LEAD = 1.3
-# What lets the same sign be given again, in palm lengths within RELEASE_WINDOW_S: drift is slower.
-SLIDE = 0.6
-BOUNCE_GROWTH = 1.25
-RELAX = 0.7
-RELEASE_WINDOW_S = 0.5
+# The same sign is given again once the hand has slid, bounced or relaxed: this far, in palm lengths, within
+# this time. Swaying covers as much ground, but more slowly.
+RELEASES = ((0.55, 0.2), (1.1, 0.6))
+BOUNCE_GROWTH = 0.45  # a hand that bounces towards the camera grows by this share for each palm length
+DRIFT_S = 0.5
 SETTLED_SPEED = 0.9
 
 
@@ -41,6 +41,8 @@ class Hold:
     confidence_sum: float = 0.0
     sureness_sum: float = 0.0
     sure: bool = False  # the pack has accepted it for a whole hold's time
+    moved_after_s: float = 0.0  # how long the hand moved about before the next sign
+    two_handed: bool = False  # a hand that the sign does not need was beside it
 
     @classmethod
     def begin(cls, glance: Glance, posture: Posture, elapsed_s: float) -> "Hold":
@@ -132,7 +134,7 @@ class Smoother:
     def _prolong(self, hold: Hold, elapsed_s: float, trail: Trail, glance: Glance) -> Verdict | None:
         hold.add(glance, trail.postures[-1].time_s, elapsed_s)
         hold.sure = self._is_sure(hold)
-        earlier = trail.ago(RELEASE_WINDOW_S)
+        earlier = trail.ago(DRIFT_S)
         if glance.best == hold.sign and earlier.time_s > hold.posture.time_s:
             hold.posture = earlier  # follows drift, yet lags behind a slow change to the next sign
         best = int(hold.evidence.argmax())
@@ -147,11 +149,14 @@ class Smoother:
         if self._settled_s is None:
             self._settled_s = now.time_s if trail.speed < SETTLED_SPEED else None
             return False
-        before = trail.ago(min(RELEASE_WINDOW_S, now.time_s - self._settled_s))
-        # Two frames must agree, since the tracker can slip for one.
-        return all(_has_left(before, posture) for posture in (now, trail.ago(0.02)))
+        for distance, within_s in RELEASES:
+            rest = trail.ago(min(within_s, now.time_s - self._settled_s))
+            # Two frames must agree, since the tracker can slip for one.
+            if all(_departure(rest, posture) > distance for posture in (now, trail.postures[-2])):
+                return True
+        return False
 
 
-def _has_left(rest: Posture, now: Posture) -> bool:
-    growth = now.size_px / rest.size_px
-    return now.moved(rest) > SLIDE or max(growth, 1 / growth) > BOUNCE_GROWTH or now.reshaped(rest) > RELAX
+def _departure(rest: Posture, now: Posture) -> float:
+    growth = max(now.size_px / rest.size_px, rest.size_px / now.size_px) - 1
+    return max(now.moved(rest), growth / BOUNCE_GROWTH, now.reshaped(rest))

@@ -7,7 +7,7 @@ from ishara.events import Event, Replied, StaffAcknowledged, StaffCalled
 from ishara.view import Staff
 
 CONFIRM_S = 20.0
-CALL_AGAIN_S = 30.0  # a second press rings again only after this
+CALL_AGAIN_S = 30.0  # an open call rings again only after this
 CALLED_S = 600.0  # how long the screen waits for staff; the call itself stays with them
 COMING_S = 180.0
 MAX_REPLY_CHARACTERS = 1000
@@ -25,9 +25,12 @@ class StaffLine:
         self._until_s = math.inf
         self._call_id: str | None = None
         self._rang_s = -math.inf
+        self._asked_s: float | None = None
 
     @property
     def state(self) -> Staff:
+        if self._asked_s is not None:
+            return "confirm"
         return "unavailable" if self._state == "available" and not self.can_call else self._state
 
     @property
@@ -35,16 +38,19 @@ class StaffLine:
         """When the reply has been shown long enough."""
         return self.replied_s + REPLY_S + REPLY_S_PER_CHARACTER * len(self.reply) if self.reply else -math.inf
 
+    def may_call(self, now_s: float) -> bool:
+        return self.can_call and (self._call_id is None or now_s - self._rang_s >= CALL_AGAIN_S)
+
     def ask(self, now_s: float) -> None:
-        if self.state == "available":
-            self._enter("confirm", now_s + CONFIRM_S)
+        if self.may_call(now_s):
+            self._asked_s = now_s
 
     def decline(self) -> None:
-        if self._state == "confirm":
-            self._enter("available", math.inf)
+        self._asked_s = None
 
     def call(self, now_s: float) -> list[Event]:
-        if not self.can_call or now_s - self._rang_s < CALL_AGAIN_S:
+        self._asked_s = None
+        if not self.may_call(now_s):
             return []
         self._call_id = self._call_id or secrets.token_hex(8)
         self._rang_s = now_s
@@ -68,7 +74,14 @@ class StaffLine:
         self.reply, self.replied_s = text, now_s
         return [Replied(time_s=now_s, text=text)]
 
+    def make_room(self, now_s: float) -> None:
+        """The visitor signs again, and a small display cannot show both. The reply first gets one reading."""
+        if now_s >= (self.replied_s + self.read_by_s) / 2:
+            self.reply = ""
+
     def tick(self, now_s: float) -> None:
+        if self._asked_s is not None and now_s - self._asked_s >= CONFIRM_S:
+            self._asked_s = None
         if now_s >= self._until_s:
             self._call_id = None
             self._enter("available", math.inf)

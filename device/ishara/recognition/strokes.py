@@ -2,20 +2,28 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from ishara.observation import WRIST
-from ishara.recognition.posture import INDEX, LITTLE, TIPS, Posture
+from ishara.recognition.posture import INDEX, KNUCKLES, LITTLE, MIDDLE, THUMB, TIPS, Posture
 
 MAX_STROKE_S = 2.5
-OTHER_SHAPE_S = 0.25  # a finger that points at the camera is hard to see, so its shape may lapse this long
+# A finger that points at the camera is hard to see, so a moving hand's shape may lapse for long.
+MOVING_LAPSE_S = 0.7
+STILL_LAPSE_S = 0.15
 # In palm lengths.
+AT_START = 0.4
 HOOK_DROP = 0.6
 HOOK_SWEEP = 0.8
 HOOK_TURN = 0.9
 HOOK_WRIST_DROP = 1.5
 ZIGZAG_LEG = 0.5
 ZIGZAG_DROP = 0.4
+THUMB_TUCKED = 0.6
+# The lean of the finger in a chart's picture, in degrees from upright.
+HOOK_LEAN = (45, 180)
+ZIGZAG_LEAN = (25, 50)
+TIGHT_REACH = 1.05
+FULL_REACH = 1.65
 
 
 def _path(postures: Sequence[Posture], point: int) -> list[complex]:
@@ -23,95 +31,103 @@ def _path(postures: Sequence[Posture], point: int) -> list[complex]:
     return [posture.at(point) / size_px for posture in postures]
 
 
-def _is_hook(postures: Sequence[Posture]) -> bool:
+def _departure(path: Sequence[complex], start: int) -> int:
+    """Where the path leaves the neighbourhood of its `start`."""
+    return next((i - 1 for i in range(start, len(path)) if abs(path[i] - path[start]) > AT_START), start)
+
+
+def _find_hook(postures: Sequence[Posture]) -> int | None:
     """Down, then across, as the wrist turns. A hand that is only lowered takes its wrist along."""
+    if postures[-1].lone_finger() != LITTLE:
+        return None
     tip, wrist = _path(postures, TIPS[LITTLE]), _path(postures, WRIST)
-    lowest = max(range(len(tip)), key=lambda i: tip[i].imag)
-    top = min(range(lowest + 1), key=lambda i: tip[i].imag)
-    rise = tip[lowest].imag - tip[-1].imag
-    turn = abs((tip[-1] - wrist[-1]) - (tip[top] - wrist[top]))
-    return (
+    top = lowest = highest = 0
+    for i, point in enumerate(tip):  # the longest descent, since the hand may have been raised in this shape
+        highest = i if point.imag < tip[highest].imag else highest
+        if (point - tip[highest]).imag > (tip[lowest] - tip[top]).imag:
+            top, lowest = highest, i
+    rises = tip[lowest].imag - tip[-1].imag > HOOK_DROP / 2
+    turns = abs((tip[-1] - wrist[-1]) - (tip[top] - wrist[top])) > HOOK_TURN
+    found = (
         postures[top].finger_lean_deg(LITTLE) < 60
         and tip[lowest].imag - tip[top].imag > HOOK_DROP
-        and max(abs(tip[-1].real - point.real) for point in tip[top:]) > HOOK_SWEEP
-        and (
-            rise > HOOK_DROP / 2 or (turn > HOOK_TURN and wrist[-1].imag - wrist[top].imag < HOOK_WRIST_DROP)
-        )
+        and abs(tip[-1].real - tip[top].real) > HOOK_SWEEP
+        and (rises or (turns and wrist[-1].imag - wrist[top].imag < HOOK_WRIST_DROP))
     )
+    return _departure(tip, top) if found else None
 
 
-def _corners(path: Sequence[complex]) -> list[complex]:
+def _corners(path: Sequence[complex]) -> list[int]:
     """The ends of the legs that a path makes to left and right."""
-    left = right = path[0]
-    corners: list[complex] = []
-    heading = 0
-    for point in path:
-        left = point if point.real <= left.real else left
-        right = point if point.real >= right.real else right
-        if heading <= 0 and point.real - left.real > ZIGZAG_LEG:
+    corners: list[int] = []
+    left = right = heading = 0
+    for i, point in enumerate(path):
+        left = i if point.real <= path[left].real else left
+        right = i if point.real >= path[right].real else right
+        if heading <= 0 and point.real - path[left].real > ZIGZAG_LEG:
             corners.append(left)
-            heading, right = 1, point
-        elif heading >= 0 and right.real - point.real > ZIGZAG_LEG:
+            heading, right = 1, i
+        elif heading >= 0 and path[right].real - point.real > ZIGZAG_LEG:
             corners.append(right)
-            heading, left = -1, point
+            heading, left = -1, i
     return [*corners, right if heading > 0 else left]
 
 
-def _is_zigzag(postures: Sequence[Posture]) -> bool:
+def _find_zigzag(postures: Sequence[Posture]) -> int | None:
     """Across, back and down, across. A wagging finger does not go down."""
-    corners = _corners(_path(postures, TIPS[INDEX]))
-    for first in range(len(corners) - 3):
-        over, back, again = (end - start for start, end in pairwise(corners[first : first + 4]))
-        if back.imag > ZIGZAG_DROP / 2 and (over + back + again).imag > ZIGZAG_DROP:
-            return True
-    return False
-
-
-def _is_tipped_over(posture: Posture) -> bool:
-    return posture.finger_lean_deg(LITTLE) > 50
-
-
-def _is_slanted_pointer(posture: Posture) -> bool:
-    return 25 < posture.finger_lean_deg(INDEX) < 55
+    tip = _path(postures, TIPS[INDEX])
+    if len(corners := _corners(tip)[-4:]) < 4:
+        return None
+    first, second, third, last = (tip[corner] for corner in corners)
+    found = (third - second).imag > ZIGZAG_DROP / 2 and (last - first).imag > ZIGZAG_DROP
+    return _departure(tip, corners[0]) if found else None
 
 
 @dataclass(frozen=True, slots=True)
 class Stroke:
     finger: int
     path: tuple[tuple[float, float], ...]  # in palm lengths, as a camera sees a right hand draw it
-    is_drawn: Callable[[Sequence[Posture]], bool]
-    # People who learnt from a chart hold the pose that it pictures, and draw nothing.
-    is_pictured: Callable[[Posture], bool]
+    find: Callable[[Sequence[Posture]], int | None]  # where it began, if it has just been drawn
+    pictured_lean_deg: tuple[float, float]
+
+    def is_pictured(self, posture: Posture) -> bool:
+        """People who learnt from a chart draw nothing: they hold its picture, a fist with a leaning finger."""
+        low, high = self.pictured_lean_deg
+        return (
+            low < posture.finger_lean_deg(self.finger) < high
+            and posture.reach[self.finger] > FULL_REACH
+            and sorted(posture.reach[INDEX:])[-2] < TIGHT_REACH
+            and posture.span(TIPS[THUMB], KNUCKLES[MIDDLE] + 1) < THUMB_TUCKED
+        )
 
 
 STROKES = {
-    "hook": Stroke(LITTLE, ((0, 0), (0, 0.9), (0.3, 1.3), (0.9, 1.3), (1.3, 0.7)), _is_hook, _is_tipped_over),
-    "zigzag": Stroke(INDEX, ((0, 0), (-1.3, 0), (0, 1.1), (-1.3, 1.1)), _is_zigzag, _is_slanted_pointer),
+    "hook": Stroke(LITTLE, ((0, 0), (0, 0.9), (0.3, 1.3), (0.9, 1.3), (1.3, 0.7)), _find_hook, HOOK_LEAN),
+    "zigzag": Stroke(INDEX, ((0, 0), (-1.3, 0), (0, 1.1), (-1.3, 1.1)), _find_zigzag, ZIGZAG_LEAN),
 }
 
 
 class Pen:
-    """Gathers the postures in which one finger stands out alone."""
+    """Gathers the hand's postures from when one finger stands out alone."""
 
     def __init__(self) -> None:
         self.finger: int | None = None
         self.postures: list[Posture] = []
-        self.since_s = 0.0
+        self._seen_s = 0.0
 
-    def add(self, posture: Posture) -> None:
+    def add(self, posture: Posture, still: bool) -> None:
         finger = posture.lone_finger()
-        if (
-            self.postures
-            and posture.time_s - self.postures[-1].time_s > OTHER_SHAPE_S
-            and finger != self.finger
-        ):
+        lapse_s = posture.time_s - self._seen_s
+        if finger != self.finger and lapse_s > (STILL_LAPSE_S if still else MOVING_LAPSE_S):
             self.lift()
+        self.finger = self.finger or finger
         if self.finger is None:
-            self.finger, self.since_s = finger, posture.time_s
-        if finger is not None and finger == self.finger:
-            self.postures.append(posture)
-            while posture.time_s - self.postures[0].time_s > MAX_STROKE_S:
-                del self.postures[0]
+            return
+        if finger == self.finger:
+            self._seen_s = posture.time_s
+        self.postures.append(posture)
+        while posture.time_s - self.postures[0].time_s > MAX_STROKE_S:
+            del self.postures[0]
 
     def lift(self) -> None:
         self.finger, self.postures = None, []

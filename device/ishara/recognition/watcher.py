@@ -7,6 +7,7 @@ from ishara.observation import Observation
 from ishara.recognition.attention import Attention, Focus
 from ishara.recognition.composer import Composer, Outcome
 from ishara.recognition.controls import Controls, Fired
+from ishara.recognition.posture import Posture
 from ishara.recognition.trail import Trail
 from ishara.view import Skeleton, Status
 
@@ -30,7 +31,7 @@ class Watcher:
         self.controls = Controls()
         self.skeletons: tuple[Skeleton, ...] = ()
         self.aspect = 4 / 3
-        self._attention = Attention(min_palm_share)
+        self.attention = Attention(min_palm_share)
         self._trail = Trail()
         self._frame_s = -math.inf
         self._gone_s = math.inf  # for how long no near hand has been raised
@@ -39,6 +40,10 @@ class Watcher:
     @property
     def hand_up(self) -> bool:
         return self._gone_s < LOWERED_S
+
+    @property
+    def posture(self) -> Posture | None:
+        return self._trail.postures[-1] if self.hand_up and self._trail.postures else None
 
     @property
     def status(self) -> Status:
@@ -50,7 +55,7 @@ class Watcher:
         if not 0 <= elapsed_s < LOST_S:  # the first frame, a stalled camera, or a file that starts again
             outcomes += self.look_away(now_s, composer)
             elapsed_s = 0.0
-        focus = self._attention.step(observation)
+        focus = self.attention.step(observation)
         attended = focus.hands[: composer.needs.hands]
         self.skeletons = tuple(Skeleton(hand.points[:, :2], hand in attended) for hand in observation.hands)
         self.aspect = observation.width_px / observation.height_px
@@ -70,7 +75,7 @@ class Watcher:
             outcomes += composer.spot(now_s, observation, focus)
         working = composer.signing or bool(self.controls.control or self.controls.menu)
         if working:
-            self._attention.keep(observation.time_s)
+            self.attention.keep(observation.time_s)
         return Sighting(outcomes, "undo" if composer.undo_asked else fired, raised, working)
 
     def _follow(
@@ -90,7 +95,9 @@ class Watcher:
         fired = self.controls.step(elapsed_s, self._trail)
         if self.controls.busy and not was_busy:
             composer.yield_to_control(observation.time_s)
-        if not self.controls.busy:
+        if fired:
+            composer.start_afresh(self.posture)
+        elif not self.controls.busy:
             outcomes += composer.spell(now_s, elapsed_s, observation, focus, self._trail)
         return fired
 

@@ -1,0 +1,206 @@
+"""Packs that read the drawn hand's poses by likeness, and a visitor who signs them as landmarks."""
+
+import string
+from dataclasses import replace
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+
+from ishara.commands import EndOfInput
+from ishara.drawing.poses import ASL, CONTROLS
+from ishara.events import Sign, Word
+from ishara.observation import Hand, Needs, Observation
+from ishara.packs.language import Language
+from ishara.packs.manifest import Manifest, SignSpec
+from ishara.packs.pack import Pack
+from ishara.packs.spotting import Spotting
+from ishara.recognition.conversation import Conversation
+from ishara.recognition.reading import Reading
+from ishara.recognition.strokes import STROKES
+from ishara.settings import Settings
+from ishara.spelling.wordlist import Entry, encode_word_list
+
+WIDTH_PX, HEIGHT_PX, PALM_PX = 640, 480, 45
+HOME, DOWN = 5 + 5j, 5 + 13j  # the wrist, in palm lengths
+SHAPES = {**ASL, **CONTROLS, "space": ASL["5"], "del": ASL["3"]}
+SHAPES["hanging"] = replace(ASL["B"], turn_deg=(0, 0, 180))
+MOVING = {"J": ("I", "hook"), "Z": ("D", "zigzag")}
+WORDS = ("GATE", "GATES", "HELLO", "HELP", "TAXI", "TICKET")
+
+
+@cache
+def points_of(shape):
+    return shape.points()
+
+
+class LikenessClassifier:
+    needs = Needs()
+
+    def __init__(self, pack):
+        self.labels = tuple(sign.label for sign in pack.manifest.signs if not sign.stroke)
+        self._poses = np.array([points_of(SHAPES[label]) for label in self.labels])
+
+    def read(self, observation, hands):
+        points = observation.points_px(hands[0])
+        pose = (points - points[0]) / np.linalg.norm(points[9] - points[0])
+        distances = np.min(
+            [np.linalg.norm(self._poses - pose * [side, 1, 1], axis=2).mean(axis=1) for side in (1, -1)],
+            axis=0,
+        )
+        probabilities = np.exp((distances.min() - distances) * 150)
+        probabilities /= probabilities.sum()
+        confidence = float(probabilities.max() * np.clip(2 - distances.min() / 0.06, 0, 1))
+        return Reading(self.labels, probabilities, confidence, confidence >= 0.8)
+
+
+class ScriptedSpotter:
+    """Gives what a test has put in `due`, once."""
+
+    needs = Needs(hands=2, face=True)
+    due = None
+
+    def __init__(self, pack):
+        pass
+
+    def reset(self):
+        pass
+
+    def step(self, observation, hands):
+        return self.finish()
+
+    def finish(self):
+        due, ScriptedSpotter.due = ScriptedSpotter.due, None
+        return due
+
+
+def make_pack(name, signs, language, **fields):
+    words = encode_word_list([Entry(word, word, 5.0) for word in WORDS], "Made up")
+    manifest = Manifest(format=1, name=name, language=language, nets=(), signs=tuple(signs), **fields)
+    return Pack(manifest, {"words": words})
+
+
+def letter(label):
+    shape, stroke = MOVING.get(label, ("", ""))
+    return SignSpec(label=label, written=(label,), shape=shape, stroke=stroke)
+
+
+ENGLISH = Language(
+    sign_language="ASL", words_file="words", twins=(("2", "V"), ("6", "W"), ("9", "F"), ("0", "O"))
+)
+LETTERS = make_pack("letters", map(letter, string.ascii_uppercase), ENGLISH)
+DIGITS = make_pack("digits", [SignSpec(label=d, role="digit", written=(d,)) for d in string.digits], ENGLISH)
+WORD_SIGNS = {
+    label: SignSpec(label=label, role="word", written=(label,)) for label in ("hello", "help", "thanks")
+}
+WORD_PACK = make_pack("words", WORD_SIGNS.values(), ENGLISH, spotting=Spotting())
+GREEK = make_pack(
+    "greek",
+    [
+        SignSpec(label="A", written=("α",)),
+        SignSpec(label="B", written=("β",)),
+        SignSpec(label="space", role="space", written=(" ",)),
+        SignSpec(label="del", role="undo", written=("⌫",)),
+    ],
+    Language(sign_language="GSL", voice="el"),
+)
+
+
+def hand_at(points, wrist, palm_px=PALM_PX, identity=0):
+    points_px = points * palm_px + np.array([wrist.real, wrist.imag, 0]) * PALM_PX
+    return Hand(identity, (points_px / [WIDTH_PX, HEIGHT_PX, WIDTH_PX]).astype(np.float32))
+
+
+class Visitor:
+    def __init__(self, packs=(LETTERS,), settings=None, can_call_staff=False, frames_per_s=30, left=False):
+        self.conversation = Conversation(packs, settings or Settings(), can_call_staff)
+        self.events, self.views, self.observations = [], [], []
+        self.now_s, self.palm_px, self.other_hands = 0.0, PALM_PX, ()
+        self.shape, self.wrist = SHAPES["S"], DOWN
+        self._frames_per_s, self._left = frames_per_s, left
+        self._noise = np.random.default_rng(0)
+
+    @property
+    def view(self):
+        return self.conversation.view
+
+    @property
+    def words(self):
+        return [word.text for word in self.of(Word)]
+
+    @property
+    def signs(self):
+        labels = []
+        for sign in self.of(Sign):
+            labels[len(labels) - sign.replaces :] = [sign.label]
+        return "".join(labels)
+
+    def of(self, kind):
+        return [event for event in self.events if isinstance(event, kind)]
+
+    def send(self, item):
+        step = self.conversation.step(self.now_s, item)
+        self.events += step.events
+        self.views.append(step.view)
+        return self
+
+    def move(self, seconds, shape=None, wrist=None, seen=True):
+        start, end = points_of(self.shape), points_of(SHAPES[shape] if shape else self.shape)
+        wrist = self.wrist if wrist is None else wrist
+        frames = max(round(seconds * self._frames_per_s), 1)
+        for share in np.arange(1, frames + 1) / frames:
+            points = start + (end - start) * share + self._noise.normal(0, 0.008, (21, 3))
+            place = self.wrist + (wrist - self.wrist) * share
+            hands = (hand_at(points, place, self.palm_px),) if seen and place.imag < 11 else ()
+            hands = self.other_hands + hands
+            if self._left:
+                hands = tuple(replace(hand, points=hand.points * [-1, 1, 1] + [1, 0, 0]) for hand in hands)
+            self.now_s += 1 / self._frames_per_s
+            self.observations.append(Observation(self.now_s, WIDTH_PX, HEIGHT_PX, hands))
+            self.send(self.observations[-1])
+        self.shape, self.wrist = SHAPES[shape] if shape else self.shape, wrist
+        return self
+
+    def hold(self, shape, seconds=0.8):
+        if self.wrist == DOWN:
+            self.shape = SHAPES[shape]
+            self.move(0.3, shape, HOME)
+        return self.move(0.15, shape).move(seconds)
+
+    def spell(self, text, hold_s=0.8):
+        for before, char in pairwise(" " + text):
+            if char == before:
+                self.move(0.25, wrist=HOME + 1 if self.wrist == HOME else HOME)
+            if char in MOVING:
+                self.hold(MOVING[char][0], hold_s).draw(MOVING[char][1]).move(0.3)
+            else:
+                self.hold(char, hold_s)
+        return self
+
+    def draw(self, stroke):
+        start = self.wrist
+        for point in STROKES[stroke].path[1:]:
+            self.move(0.25, wrist=start + complex(*point))
+        return self
+
+    def lower(self, seconds=4.0):
+        return self.move(0.3, wrist=DOWN).move(seconds)
+
+    def wait(self, seconds):
+        """With no frames."""
+        for _ in range(round(seconds * 4)):
+            self.now_s += 0.25
+            self.send(None)
+        return self
+
+    def choose(self, action, text=None):
+        self.hold("options", 1.2)
+        for _ in range(200):
+            option = self.view.menu[self.view.chosen_option]
+            if option.action == action and text in (None, option.text):
+                return self.hold("choose", 0.6)
+            self.move(0.1)
+        raise AssertionError(f"no {action} in {self.view.menu}")
+
+    def end(self):
+        return self.send(EndOfInput())

@@ -1,0 +1,72 @@
+from ishara.events import Speech
+from ishara.observation import Observation
+from ishara.recognition.attention import choose_hands
+from tests.conversation.fakes import HOME, SHAPES, Visitor, hand_at, points_of
+
+HANGING = hand_at(points_of(SHAPES["hanging"]), 9 + 8j, identity=1)
+PHONE = hand_at(points_of(SHAPES["raise"]), 9 + 3j, identity=1)
+BEHIND = hand_at(points_of(SHAPES["Y"]), 11 + 2j, palm_px=22, identity=1)
+
+
+def beside(hand):
+    visitor = Visitor()
+    visitor.other_hands = (hand,)
+    return visitor
+
+
+def test_a_resting_hand_is_not_read_and_does_not_hold_the_word_open():
+    visitor = beside(HANGING).move(2)
+    assert visitor.view.status == "idle"
+    visitor.spell("GATE")
+    assert [skeleton.attended for skeleton in visitor.view.skeletons] == [False, True]
+    assert visitor.lower().words == ["GATE"]
+
+
+def test_somebody_behind_does_not_take_over():
+    visitor = Visitor().spell("GA")
+    visitor.other_hands = (BEHIND,)
+    assert visitor.spell("TE").lower().words == ["GATE"]
+
+
+def test_a_raised_hand_that_signs_nothing_yields_to_one_that_does():
+    assert beside(PHONE).move(3).spell("GATE").end().words == ["GATE"]
+
+
+def test_a_far_hand_is_asked_to_come_closer_and_is_not_read():
+    visitor = Visitor()
+    visitor.palm_px = 15
+    assert visitor.spell("GATE").view.status == "come_closer"
+    assert visitor.lower().events == []
+    assert visitor.view.status == "idle"
+
+
+def test_a_wave_says_nothing():
+    visitor = Visitor().hold("B", 0.1)
+    for side in (1, -1) * 4:
+        visitor.move(0.25, wrist=HOME + side).move(0.07)
+    assert visitor.view.status == "hand_seen"
+    assert not visitor.lower().of(Speech)
+
+
+def test_gestures_that_pause_in_a_letter_say_nothing():
+    visitor = Visitor()
+    for shape in "BCLD":
+        visitor.hold(shape, 0.3).move(0.5, "raise", HOME + 2).move(0.5, "raise", HOME)
+    assert not visitor.lower().of(Speech)
+    assert not any(view.speak_in_s for view in visitor.views)
+
+
+def test_a_hand_that_holds_a_phone_or_a_strap_says_nothing():
+    visitor = Visitor(frames_per_s=10).hold("C", 70)
+    assert not visitor.lower().of(Speech)
+    assert visitor.view.word == ""
+
+
+def test_the_hands_of_a_photo():
+    signing = hand_at(points_of(SHAPES["A"]), HOME)
+
+    def chosen(other, count):
+        return choose_hands(Observation(0, 640, 480, (other, signing)), count)
+
+    assert chosen(HANGING, 2) == chosen(BEHIND, 2) == chosen(HANGING, 1) == (signing,)
+    assert set(chosen(PHONE, 2)) == {signing, PHONE}

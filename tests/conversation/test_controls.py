@@ -1,0 +1,87 @@
+import pytest
+
+from ishara.commands import Press
+from ishara.drawing.poses import ASL, CONTROLS
+from ishara.events import Cancel, PackChanged, Speech, StaffCalled, Undo
+from ishara.recognition.gestures import gesture_of
+from ishara.recognition.posture import Posture
+from tests.conversation.fakes import GREEK, LETTERS, Visitor
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_the_pictured_controls_are_the_real_ones_and_no_letter_is_one(side):
+    def named(shape):
+        return gesture_of(Posture.measure(0, shape.points() * [50 * side, 50, 50]))
+
+    assert [named(CONTROLS[name]) for name in ("undo", "options", "choose")] == ["undo", "options", "choose"]
+    assert {named(shape) for shape in ASL.values()} == {None, "choose"}
+
+
+@pytest.mark.parametrize("frames_per_s", [10, 30])
+def test_a_wrong_letter_undone_and_a_pause_still_give_the_word(frames_per_s):
+    visitor = Visitor(frames_per_s=frames_per_s).spell("TAB").hold("undo").spell("X").lower(2).spell("I")
+    assert visitor.lower().words == ["TAXI"]
+    assert [undo.removed for undo in visitor.of(Undo)] == ["B"]
+
+
+def test_the_fist_on_the_way_to_a_thumb_down_is_not_what_is_undone():
+    assert Visitor().spell("TAB").hold("A", 0.3).hold("undo").view.word == "TA"
+
+
+def test_a_thumb_kept_down_cancels_the_word_and_no_more():
+    visitor = Visitor().spell("GATE").lower().spell("TAXI").hold("undo", 1.5)
+    assert (visitor.view.word, visitor.view.control) == ("TAX", "cancel")
+    assert 0 < visitor.view.held_progress < 1
+    assert visitor.move(5).lower().view.message == "GATE"
+    assert len(visitor.of(Cancel)) == 1
+
+
+def test_undo_with_no_open_word_takes_the_last_word_off_the_message():
+    assert Visitor().spell("GATE").lower().spell("TAXI").lower().hold("undo").view.message == "GATE"
+
+
+def test_choosing_a_completion_speaks_it_and_the_fist_is_no_letter():
+    visitor = Visitor().spell("TIC").choose("offer", "TICKET")
+    assert visitor.words == ["TICKET"]
+    assert visitor.hold("choose", 2).lower().signs == "TIC"
+
+
+def test_speaking_at_once_then_repeating_and_clearing_the_message():
+    visitor = Visitor().spell("GATE").choose("speak").spell("TAXI").lower().choose("repeat")
+    assert [speech.text for speech in visitor.of(Speech)] == ["gate", "taxi", "gate taxi"]
+    assert visitor.choose("clear").view.message == ""
+
+
+def test_lowering_the_hand_leaves_the_menu_and_keeps_the_word():
+    visitor = Visitor().spell("GATE").hold("options", 2)
+    assert visitor.view.menu
+    assert visitor.lower(5).words == ["GATE"]
+    assert not visitor.view.menu
+
+
+def test_a_hand_left_in_the_menu_closes_it_for_good():
+    visitor = Visitor(frames_per_s=10).spell("GATE").hold("options", 35)
+    assert (visitor.view.menu, visitor.words) == ((), ["GATE"])
+
+
+def test_switching_sign_language_by_hand_and_by_button():
+    visitor = Visitor([LETTERS, GREEK]).choose("next_pack", "GSL").spell("AB")
+    assert (visitor.view.pack, visitor.view.word) == (GREEK, "αβ")
+    visitor.send(Press("next_pack")).move(1).spell("GATE").lower()
+    assert [event.pack for event in visitor.of(PackChanged)] == ["greek", "letters"]
+    assert [(speech.voice) for speech in visitor.of(Speech)] == ["el", "en"]
+    assert visitor.words == ["αβ", "GATE"]
+
+
+def test_calling_staff_by_hand_needs_a_confirmation():
+    visitor = Visitor(can_call_staff=True).choose("call_staff")
+    assert (visitor.view.staff, visitor.of(StaffCalled)) == ("confirm", [])
+    assert visitor.hold("undo").view.staff == "available"
+    assert visitor.choose("call_staff").choose("confirm_call").view.staff == "called"
+
+
+def test_buttons():
+    visitor = Visitor().spell("TAXIS").send(Press("undo")).move(1).send(Press("speak")).send(Press("speak"))
+    assert [speech.text for speech in visitor.of(Speech)] == ["taxi", "taxi"]
+    assert visitor.move(1).spell("G").send(Press("clear")).lower().words == ["TAXI"]
+    assert (visitor.view.word, visitor.view.message, visitor.view.spoken) == ("", "", "")
