@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ishara.drawing.hand import draw_hand
-from ishara.drawing.poses import ASL, CONTROLS, asl_pose, place, with_true_depth
+from ishara.drawing.poses import ASL, CONTROLS, asl_pose, place
 from ishara.drawing.signer import RAISED, Move, perform
 from ishara.observation import Frame, Needs
 from ishara.recognition.gestures import gesture_of
@@ -46,11 +46,3 @@ def test_a_hand_of_any_size_may_lie_partly_or_wholly_outside(letter, x, y, palm_
     draw_hand(picture, points)
     if 0 <= x < 119 and 0 <= y < 99 and palm_px > 20:
         assert picture[round(y), round(x)].any()
-
-
-def test_flattened_depth_is_restored_and_the_outline_kept():
-    pose = asl_pose("S")
-    flat = pose * (1, 1, 0.5)
-    restored = with_true_depth(flat)
-    assert np.array_equal(restored[:, :2], flat[:, :2])
-    assert np.abs(restored - pose)[5:].max() < np.abs(flat - pose)[5:].max() / 3

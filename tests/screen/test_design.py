@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ishara.commands import Reply
 from ishara.drawing.poses import asl_pose
 from ishara.outputs.screen.composer import Composer
 from ishara.outputs.screen.fonts import LATIN
@@ -14,7 +15,9 @@ from ishara.outputs.screen.panels import Banner, Choices, Hands, Text
 from ishara.outputs.screen.renderer import Renderer
 from ishara.outputs.screen.surface import COLOURS, DARK
 from ishara.outputs.screen.text import Type
-from ishara.recognition.staff import REPLY_S, REPLY_S_PER_CHARACTER
+from ishara.packs.pack import load_pack
+from ishara.recognition.conversation import Conversation
+from ishara.settings import Settings
 from ishara.view import Option, Skeleton, View
 from tests.screen.helpers import ARABIC, ENGLISH
 
@@ -95,6 +98,7 @@ def read(view, size, times_s=range(0, 16, 2)):
         (replace(IDLE, message="HI", clear_in_s=12), ["About to clear", "#12", "to keep", "HI"], []),
         (replace(SEEN, word="HI", control="cancel"), ["Cancel word", "HI"], []),
         (replace(SEEN, menu=MENU, chosen_option=4), ["ISL", "#5/5", "Close hand"], []),
+        (replace(IDLE, offers=("please", "help")), ["Did you mean", "please", "help", "Options"], []),
         (replace(IDLE, staff="confirm"), ["Call staff?", "Yes, call"], ["Calling"]),
         (replace(SEEN, staff="called"), ["Calling staff"], ["coming"]),
         (replace(IDLE, staff="coming", reply="Gate 4"), ["Staff are coming", "Staff say", "Gate 4"], []),
@@ -116,10 +120,11 @@ def test_every_size_says_the_same(view, wanted, unwanted, size):
 
 @pytest.mark.parametrize("size", SIZES)
 def test_every_page_of_a_reply_is_shown_before_it_may_be_cleared(size):
-    reply = " ".join(f"word{number}" for number in range(100))
-    kept_s = REPLY_S + REPLY_S_PER_CHARACTER * len(reply)
-    ages_s = range(0, int(kept_s), 2)
-    said = "".join(read(replace(IDLE, reply=reply, reply_age_s=age_s), size, [0]) for age_s in ages_s)
+    reply = " ".join(f"word{number:02}" for number in range(100))
+    conversation, said = Conversation([load_pack("asl")], Settings()), ""
+    conversation.step(0, Reply(reply))
+    for now_s in range(0, 400, 2):
+        said += read(conversation.step(now_s, None).view, size, [0])
     assert all(word in said for word in reply.split())
 
 

@@ -123,6 +123,12 @@ def test_the_newest_letters_stay_visible(words):
     assert len(block.lines) <= 2
 
 
+def test_a_long_message_loses_whole_words_from_its_start():
+    lines = fit("WHERE IS THE FLIGHT TO DHAKA I NEED HELP NOW", (124, 40), 32, 16, TYPE).lines
+    assert lines[0].startswith(text.ELLIPSIS) and lines[-1].endswith("HELP NOW")
+    assert set(" ".join(lines)[1:].split()) <= {"FLIGHT", "TO", "DHAKA", "I", "NEED", "HELP", "NOW"}
+
+
 @settings(max_examples=40)
 @given(MIXED)
 def test_pages_hold_the_whole_reply_in_order(reply):

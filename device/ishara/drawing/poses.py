@@ -4,20 +4,17 @@ A pose is (21, 3) in palm lengths from the wrist, as a camera sees a right hand:
 """
 
 from dataclasses import astuple, dataclass, replace
-from itertools import pairwise
 
 import cv2
 import numpy as np
 
-from ishara.observation import FINGERS, MIDDLE_KNUCKLE, WRIST, Floats
+from ishara.observation import Floats
 
 Point = tuple[float, float, float]
 Bends = tuple[float, float, float, float]  # degrees: three joints towards the palm, then towards the thumb
 
 KNUCKLES = ((0.26, -0.97, 0.0), (0.02, -1.0, 0.0), (-0.2, -0.94, -0.01), (-0.4, -0.83, -0.04))
 BONE_LENGTHS = ((0.42, 0.25, 0.2), (0.46, 0.28, 0.21), (0.43, 0.26, 0.2), (0.33, 0.2, 0.18))
-THUMB_LENGTHS = (0.38, 0.33, 0.27)
-MAX_DEEPENING = 2.0
 THUMB_BASE = (0.24, -0.16, -0.08)
 
 
@@ -151,11 +148,12 @@ ASL = {
     "Y": Shape((*FOLDED[:3], _up(-28)), ((0.54, -0.4, -0.12), (0.78, -0.62, -0.14), (1.0, -0.8, -0.14))),
 }
 TOUCHING: Bends = (58, 72, 35, 0)  # a finger that meets the thumb
+POINTING = Shape((_up(), *FIST[1:]), THUMB_OVER_FIST)
 ASL |= {
     "J": ASL["I"],
-    "Z": ASL["D"],
+    "Z": POINTING,
     "0": ASL["O"],
-    "1": Shape((_up(), *FIST[1:]), THUMB_OVER_FIST),
+    "1": POINTING,
     "2": ASL["V"],
     "3": replace(ASL["V"], thumb=THUMB_OUT),
     "4": replace(OPEN, thumb=THUMB_IN_PALM),
@@ -189,15 +187,3 @@ def asl_pose(letter: str) -> Floats:
 
 def place(pose: Floats, wrist_px: tuple[float, float], palm_px: float) -> Floats:
     return pose * palm_px + np.array([*wrist_px, 0], np.float32)
-
-
-def with_true_depth(pose: Floats) -> Floats:
-    """The hand network flattens depth, so that folded fingers would sink into the palm. This restores it."""
-    deeper = pose.copy()
-    palm = float(np.linalg.norm(pose[MIDDLE_KNUCKLE] - pose[WRIST]))
-    for finger, lengths in zip(FINGERS, (THUMB_LENGTHS, *BONE_LENGTHS), strict=True):
-        for (start, end), length in zip(pairwise(finger), lengths, strict=True):
-            x, y, z = pose[end] - pose[start]
-            hidden = max((length * palm) ** 2 - x * x - y * y, 0) ** 0.5
-            deeper[end, 2] = deeper[start, 2] + np.sign(z) * np.clip(hidden, abs(z), abs(z) * MAX_DEEPENING)
-    return deeper

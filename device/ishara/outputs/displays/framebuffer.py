@@ -65,13 +65,13 @@ class Framebuffer:
     def _write(self, strip: Image.Image, left: int, top: int) -> None:
         assert self._file is not None
         geometry = self._geometry
-        rows = np.frombuffer(strip.tobytes("raw", geometry.raw_mode), np.uint8)
+        rows: np.ndarray = np.frombuffer(strip.tobytes("raw", geometry.raw_mode), np.uint8)
         if geometry.bytes_a_pixel == 2:
             rows = cv2.cvtColor(rows.reshape(strip.height, strip.width, 4), cv2.COLOR_RGBA2BGR565)
         whole_rows = strip.width * geometry.bytes_a_pixel == geometry.stride
         offset = geometry.start + top * geometry.stride + left * geometry.bytes_a_pixel
         for number, row in enumerate(rows.reshape(1 if whole_rows else strip.height, -1)):
-            os.pwrite(self._file, row, offset + number * geometry.stride)
+            os.pwrite(self._file, row.data, offset + number * geometry.stride)
 
     def refresh(self, picture: Image.Image, resting: bool) -> None:
         """Paints over anything that the text console has written."""

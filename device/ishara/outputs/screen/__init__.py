@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from ishara.commands import Command, PartState
 from ishara.errors import IsharaError
-from ishara.outputs import Post
+from ishara.events import Event
+from ishara.outputs import Output, Post
 from ishara.outputs.displays import make_display
-from ishara.outputs.screen.worker import Screen
 from ishara.packs.pack import Pack
 from ishara.settings import Settings
 from ishara.view import View
@@ -16,11 +16,23 @@ from ishara.view import View
 CHECK_SHOWN_S = 1.0
 
 
-def open_screen(settings: Settings, post: Post, packs: Sequence[Pack]) -> Screen:
+class _NoScreen:
+    def publish(self, events: Sequence[Event], view: View) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+
+def open_screen(settings: Settings, post: Post, packs: Sequence[Pack]) -> Output:
     """Raises IsharaError if the packs' scripts cannot be drawn. The display's own faults are posted."""
     display = make_display(settings.display)
-    if display:
-        check_fonts(packs)
+    if display is None:
+        post(PartState("display", None))  # a fault under earlier settings is over
+        return _NoScreen()
+    from ishara.outputs.screen.worker import Screen
+
+    check_fonts(packs)
     return Screen(display, settings.display, post)
 
 
@@ -42,7 +54,7 @@ def check_display(settings: Settings, packs: Sequence[Pack]) -> str:
         state = states.get()
         if isinstance(state, PartState) and state.problem:
             raise IsharaError(state.problem)
-        time.sleep(CHECK_SHOWN_S)
+        time.sleep(0 if isinstance(screen, _NoScreen) else CHECK_SHOWN_S)
     finally:
         screen.close()
-    return settings.display.kind
+    return "none is set" if isinstance(screen, _NoScreen) else settings.display.kind

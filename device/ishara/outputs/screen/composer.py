@@ -13,6 +13,7 @@ from ishara.outputs.screen import content
 from ishara.outputs.screen.content import Note
 from ishara.outputs.screen.layout import Layout
 from ishara.outputs.screen.panels import (
+    LETTER_CHARACTERS,
     Badge,
     Banner,
     Bar,
@@ -81,6 +82,10 @@ class Composer:
         largest_px = min(self._layout.text_px[0] * 2 // 3, _size(area)[1] * 3 // 4)
         yield area, Text(fit(text, _size(area), largest_px, SMALLEST_PX, self._type), ink)
 
+    def _beside_picture(self) -> tuple[Area, Area]:
+        width, height = _size(self._stage)
+        return _split(self._stage, min(height, width // 3), self._layout.gap_px)
+
     def _body(self) -> Placed:
         view, stage, prompts = self._view, self._stage, self._prompts
         match self._subject:
@@ -96,6 +101,10 @@ class Composer:
                 yield from self._prompt(prompts.come_closer, stage, "notice")
             case _ if view.staff == "confirm" and not view.control:
                 yield stage, Hands((("options", prompts.yes_call), ("undo", prompts.undo)))
+            case "choice":
+                picture, words = self._beside_picture()
+                yield picture, Hands((("options", prompts.options),))
+                yield from self._prompt(" / ".join(view.offers), words, "notice")
             case "text":
                 yield from self._words()
             case "invitation":
@@ -105,8 +114,7 @@ class Composer:
         if not self._layout.footer and self._in_turn((False, False, False, True)):
             yield self._stage, self._controls()
             return
-        width, height = _size(self._stage)
-        picture, words = _split(self._stage, min(height, width * 3 // 10), self._layout.gap_px)
+        picture, words = self._beside_picture()
         yield picture, Hands((("raise", ""),))
         yield from self._prompt(self._prompts.invitation, words)
 
@@ -115,7 +123,7 @@ class Composer:
         area = layout.body
         if view.status == "hand_seen":
             width, height = _size(area)
-            side = min(height * 4 // 5, width // 4) if len(view.held) < 3 else width // 3
+            side = min(height * 4 // 5, width // 4) if len(view.held) <= LETTER_CHARACTERS else width // 3
             side = min(height, width // 3) if view.control else side
             area, badge = _split(area, width - side - layout.gap_px, layout.gap_px)
             if view.control:
@@ -123,12 +131,10 @@ class Composer:
             else:
                 yield badge, Badge(view.held, "notice" if view.held else "card")
         latest = view.word or view.message or view.spoken
-        if not latest and view.offers and not layout.footer:
-            latest = f"{view.offers[0]}?"
         yield from self._text(latest, area, "notice" if view.word else "ink")
         if not layout.caption:
             return
-        if view.reply:
+        if view.reply and layout.mirror:
             yield layout.caption, Banner(Note(view.reply, "bubble", "staff"), filled=False)
         elif view.word and view.message:
             yield layout.caption, Banner(Note(view.message), filled=False)
@@ -146,7 +152,7 @@ class Composer:
         )
         self._counter = f"{view.chosen_option + 1}/{len(view.menu)}"
         if not self._layout.footer:
-            picture, area = _split(area, min(_size(area)[1], _size(area)[0] // 3), self._layout.gap_px)
+            picture, area = self._beside_picture()
             yield picture, Hands((("choose", ""),))
         yield area, Choices(texts, view.chosen_option - first, slots)
 
@@ -162,8 +168,7 @@ class Composer:
         yield self._stage, Text(pages[page], "ink", "start" if len(pages) > 1 else "centre")
 
     def _guide(self) -> Placed:
-        view, (width, height) = self._view, _size(self._stage)
-        picture, words = _split(self._stage, min(height * 4 // 3, width * 9 // 20), self._layout.gap_px)
+        view, (picture, words) = self._view, self._beside_picture()
         target = next((sign for sign in self._signs if sign.label == view.target_label), None)
         if target and target.pose:
             yield picture, Target(target)
@@ -172,24 +177,17 @@ class Composer:
         else:
             yield picture, Mirror(view.skeletons, view.aspect)
         name = content.written(target) if target else view.target_label
-        if name and view.instruction and self._layout.footer:
-            middle = words[1] + height * 3 // 5
-            yield from self._prompt(view.instruction, (words[0], middle, words[2], words[3]))
-            words = (words[0], words[1], words[2], middle)
         yield from self._prompt(name or view.instruction, words, "notice" if name else "ink")
 
     def _offers(self) -> list[str]:
-        view = self._view
-        return (
-            [] if view.menu else [f"{offer}?" for offer in view.offers[: None if view.offers_urgent else 1]]
-        )
+        """Those for the open word, as a screen shows them that has room for only one at a time."""
+        offers = self._view.offers if self._subject == "text" else ()
+        return [f"{offer}?" for offer in offers[: None if self._view.offers_urgent else 1]]
 
     def _top(self) -> Placed:
         """With no footer below, everything that would stand there takes turns here."""
         view, notes = self._view, [self._headline]
-        if not self._layout.footer and view.target_label and view.instruction:
-            notes = [Note(view.instruction)]
-        elif not self._layout.footer and not view.control:
+        if not self._layout.footer and not view.control:
             offers = [Note(offer, "", "notice") for offer in self._offers()]
             notes += [Note(self._hint)] if self._hint else []
             notes = [*offers, *notes] if view.offers_urgent else [*notes, *offers]
@@ -217,7 +215,7 @@ class Composer:
             return
         if view.menu:
             yield layout.footer, Hands((("choose", self._hint),))
-        elif layout.controls and view.offers:
+        elif layout.controls and self._offers():
             label, offers = _split(layout.footer, _size(layout.footer)[0] * 3 // 10, 0)
             yield label, Hands((("options", self._prompts.offers),))
             yield offers, Choices(view.offers, urgent=view.offers_urgent)

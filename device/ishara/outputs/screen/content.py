@@ -9,9 +9,9 @@ from ishara.view import Option, View
 
 Icon = Literal["", "hand", "tick", "clock", "sound", "person", "bubble", "warning"]
 Tone = Literal["calm", "good", "notice", "staff", "alarm"]
-Subject = Literal["out_of_service", "menu", "reply", "guide", "text", "come_closer", "invitation"]
+Subject = Literal["out_of_service", "menu", "reply", "guide", "choice", "text", "come_closer", "invitation"]
 
-# Parts whose faults are the installer's business and no visitor's share the one line "Needs service".
+# The faults of all other parts are no visitor's business, and share the line "Needs service".
 PART_PROMPTS = {"camera": "camera_fault", "speaker": "speaker_fault"}
 
 
@@ -42,7 +42,9 @@ def subject(view: View) -> Subject:
         return "out_of_service"
     if view.instruction or view.target_label:
         return "guide"
-    if view.word or view.message or view.spoken or view.offers or view.status == "hand_seen":
+    if view.offers and not (view.word or view.control):
+        return "choice"
+    if view.word or view.message or view.spoken or view.status == "hand_seen":
         return "text"
     return "come_closer" if view.status == "come_closer" else "invitation"
 
@@ -62,12 +64,15 @@ def headline(view: View) -> tuple[Note, str]:
         return Note(prompts.about_to_clear, "clock", "alarm"), prompts.keep_hint
     if about == "reply":
         return Note(prompts.reply, "bubble", "staff"), ""
+    if about == "choice":
+        return Note(prompts.offers, "hand", "notice"), ""
     if about == "out_of_service":
         return Note(prompts.out_of_service, "warning", "alarm"), ""
     if view.status == "come_closer" and about != "come_closer":
         return Note(prompts.come_closer, "person", "notice"), ""
     if view.target_label:
-        return Note(prompts.make_sign, "hand", "good" if view.status == "hand_seen" else "calm"), ""
+        tone: Tone = "good" if view.status == "hand_seen" else "calm"
+        return Note(view.instruction or prompts.make_sign, "hand", tone), ""
     if view.status == "hand_seen":
         return Note(prompts.hand_seen, "hand", "good"), prompts.finish_hint if view.word else ""
     if call := call_note(view):

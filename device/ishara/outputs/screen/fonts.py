@@ -44,7 +44,11 @@ def load(name: str, size_px: int, crisp: bool = False) -> ImageFont.FreeTypeFont
     regular = name.replace("-Bold", "-Regular")
     if crisp and size_px < BOLD_FROM_PX.get(name, DENSE_BOLD_FROM_PX) and _find(regular):
         name = regular
-    font = ImageFont.load_default(size_px) if name == BUILT_IN else ImageFont.truetype(_find(name), size_px)
+    font = (
+        ImageFont.load_default(size_px)
+        if name == BUILT_IN
+        else ImageFont.truetype(_find(name) or name, size_px)
+    )
     assert isinstance(font, ImageFont.FreeTypeFont)
     return font
 

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from ishara.drawing.hand import SKIN, Sprite, render_hand
-from ishara.drawing.poses import CONTROLS, with_true_depth
+from ishara.drawing.poses import CONTROLS
 from ishara.observation import FINGERS, MIDDLE_KNUCKLE, WRIST, Floats
 from ishara.outputs.screen.surface import COLOURS
 from ishara.packs.manifest import SignSpec
@@ -19,7 +19,9 @@ EDGE = 0.26  # palm lengths of flesh around the points
 ARM_REACH = 0.55
 MAX_PALM_SHARE = 0.56  # of the picture's side, so that a fist is not drawn far larger than an open hand
 MIN_DRAWN_PX = 150  # a smaller picture is drawn at a multiple of its size, then reduced
-PICTURED_STROKE = 0.55  # of its real size
+DEEPENING = 2.0  # the hand network flattens depth, so that folded fingers would sink into the palm
+THUMB_LIFT = 0.12  # and a thumb that lies on them into the fingers
+PICTURED_STROKE = 0.45  # of its real size
 MIRROR = np.array([-1, 1, 1], np.float32)
 
 
@@ -29,10 +31,13 @@ def control_picture(name: str, side_px: int, monochrome: bool) -> Image.Image:
 
 
 def sign_picture(sign: SignSpec, side_px: int, monochrome: bool) -> Image.Image:
-    hands = np.array([with_true_depth(np.array(hand, np.float32)) for hand in sign.pose])
+    hands = np.array(sign.pose, np.float32) * (1, 1, DEEPENING)
+    hands[:, FINGERS[0][2:], 2] -= THUMB_LIFT
     path = np.empty((0, 2))
     if stroke := STROKES.get(sign.stroke):
-        path = hands[0, FINGERS[stroke.finger][-1], :2] + np.array(stroke.path) * PICTURED_STROKE
+        path = np.array(stroke.path) * PICTURED_STROKE
+        left, top = hands[0, :, :2].min(axis=0)
+        path += (left - EDGE - path[:, 0].max(), top)  # beside the hand, so that it hides no finger
     return _picture(hands, path, side_px, monochrome)
 
 

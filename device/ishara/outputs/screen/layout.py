@@ -38,22 +38,38 @@ def lay_out(width: int, height: int) -> Layout:
 
     short = min(width, height)
     if short < COMPACT_FROM_PX:  # the margins leave an OLED room to shift its picture
-        line = max(short // 4, 16)
-        body = (2, line + 2, width - 2, height - 6)
-        bar = (2, height - 5, width - 2, height - 1)
-        return Layout((2, 1, width - 2, line + 1), body, bar, 2, (short // 2, 16), 14, 1)
+        line, bar = max(short // 4, 16), short // 16
+        return Layout(
+            headline=(2, 1, width - 2, line + 1),
+            body=(2, line + 2, width - 2, height - bar - 2),
+            bar=(2, height - bar - 1, width - 2, height - 1),
+            gap_px=2,
+            text_px=(short // 2, max(short // 6, 16)),
+            reply_px=max(short // 7, 14),
+            menu_rows=1,
+        )
     if short < LARGE_FROM_PX:
         return Layout(
-            *(area(1, 1, 99, 19), area(2, 32, 98, 74), area(2, 75, 98, 79)),
-            *(short // 48, (short * 3 // 10, short // 8), short // 10, 3),
+            headline=area(1, 1, 99, 19),
+            body=area(2, 32, 98, 74),
+            bar=area(2, 75, 98, 79),
+            gap_px=short // 48,
+            text_px=(short * 3 // 10, short // 8),
+            reply_px=short // 10,
+            menu_rows=3,
             caption=area(2, 20, 98, 32),
             footer=area(1, 81, 99, 99),
         )
     if width >= height:
         unit = min(height, width * 9 // 14)
         return Layout(
-            *(area(2, 9, 70, 21), area(2, 29, 70, 55), area(2, 56, 70, 58)),
-            *(unit // 50, (unit // 5, unit // 13), unit // 15, 4),
+            headline=area(2, 9, 70, 21),
+            body=area(2, 29, 70, 55),
+            bar=area(2, 56, 70, 58),
+            gap_px=unit // 50,
+            text_px=(unit // 5, unit // 13),
+            reply_px=unit // 15,
+            menu_rows=4,
             caption=area(2, 22, 70, 29),
             footer=area(2, 59.5, 70, 67.5),
             language=area(2, 1.5, 40, 7.5),
@@ -63,8 +79,13 @@ def lay_out(width: int, height: int) -> Layout:
             chart=area(2, 69, 98, 98.5),
         )
     return Layout(
-        *(area(3, 9, 97, 16), area(3, 21, 97, 39), area(3, 39.5, 97, 41)),
-        *(short // 50, (short // 5, short // 13), short // 15, 4),
+        headline=area(3, 9, 97, 16),
+        body=area(3, 21, 97, 39),
+        bar=area(3, 39.5, 97, 41),
+        gap_px=short // 50,
+        text_px=(short // 5, short // 13),
+        reply_px=short // 15,
+        menu_rows=4,
         caption=area(3, 17, 97, 21),
         footer=area(3, 42, 97, 46.5),
         language=area(3, 0.5, 97, 4.5),

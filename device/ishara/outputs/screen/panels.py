@@ -23,6 +23,7 @@ PALM_LINKS = ((5, 9), (9, 13), (13, 17))
 SKELETON_LINES = np.array([bone for bone in (*BONES, *PALM_LINKS) if bone not in ((0, 9), (0, 13))])
 SUBPIXEL_BITS = 3
 MAX_PICTURED = 64
+LETTER_CHARACTERS = 3  # a held sign with more is a word
 
 
 class Panel(Protocol):
@@ -75,7 +76,8 @@ class Badge:
         box = inset(surface.whole, 0, (surface.height - min(surface.height, side * 5 // 4)) // 2)
         surface.fill(box, self.fill, side // 7)
         if self.text:
-            surface.write(self.text, inset(box, side // 20, 0), ink_on(self.fill), side * 9 // 10)
+            size_px = side * 9 // 10 if len(self.text) <= LETTER_CHARACTERS else side * 2 // 5
+            surface.write(self.text, inset(box, side // 20, 0), ink_on(self.fill), size_px)
         else:
             line = max(side // 14, 2)
             surface.fill(
@@ -108,7 +110,7 @@ class Hands:
             ink: Role = "notice" if control == self.active else "ink"
             if not name:
                 picture = cell
-            elif width > 1.6 * height:
+            elif width > 2.2 * height:
                 picture = surface.write_beside(
                     height, name, inset(cell, 2, 0), ink, height // (2 if len(self.named) == 1 else 3) + 1
                 )
@@ -202,7 +204,7 @@ class Mirror:
     def paint(self, surface: Surface) -> None:
         width = max(min(surface.width, round(surface.height * self.aspect)), 1)
         height = max(min(surface.height, round(surface.width / self.aspect)), 1)
-        style, unit = surface.style, max(height // 120, 1)
+        style, unit = surface.style, max(round(height / 110), 1)
         pixels = np.array(Image.new(surface.image.mode, (width, height), style.colour("card")))
         line = cv2.LINE_8 if style.monochrome else cv2.LINE_AA
         cv2.rectangle(pixels, (0, 0), (width - 1, height - 1), style.colour("faint"))

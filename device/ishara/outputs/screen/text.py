@@ -117,14 +117,19 @@ class _Setter:
         return lines
 
     def tail(self) -> list[str]:
-        """The end of the text, with every line full."""
-        pieces, rows = clusters(self._text), max(self.rows, 1)
+        """The end of the text. Only a word that is too long for a line is broken."""
+        pieces: list[str] = []
+        for word in self._text.split():
+            pieces += [word, " "] if self._fits(ELLIPSIS + word) else [*clusters(word), " "]
+        pieces, rows = pieces[:-1], max(self.rows, 1)
         lines: list[str] = []
         while pieces and len(lines) < rows:
             line, mark = pieces.pop(), ELLIPSIS if len(lines) == rows - 1 else ""
             while pieces and self._fits(mark + pieces[-1] + line):
                 line = pieces.pop() + line
             lines.insert(0, (mark if pieces else "") + line.strip())
+            if pieces[-1:] == [" "]:
+                pieces.pop()
         return lines
 
 

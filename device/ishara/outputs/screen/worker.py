@@ -9,6 +9,7 @@ from ishara.errors import IsharaError
 from ishara.events import Event
 from ishara.outputs import PartReporter, Post
 from ishara.outputs.displays import Display
+from ishara.outputs.screen.renderer import Renderer
 from ishara.settings.display import DisplaySettings
 from ishara.view import View
 
@@ -20,14 +21,14 @@ CLOSE_S = 0.7
 
 
 class Screen:
-    def __init__(self, display: Display | None, settings: DisplaySettings, post: Post) -> None:
+    def __init__(self, display: Display, settings: DisplaySettings, post: Post) -> None:
         self._settings = settings
         self._health = PartReporter("display", post)
-        self._fix = display.fix if display else ""
+        self._display = display
         self._view: View | None = None
         self._wake, self._closed = threading.Event(), threading.Event()
         self._busy_since_s: float | None = None
-        self._worker = threading.Thread(target=self._work, args=(display,), name="screen", daemon=True)
+        self._worker = threading.Thread(target=self._work, name="screen", daemon=True)
         self._worker.start()
 
     def publish(self, events: Sequence[Event], view: View) -> None:
@@ -37,17 +38,15 @@ class Screen:
                 self._wake.set()
         since_s = self._busy_since_s
         if since_s is not None and time.monotonic() - since_s > HUNG_S:
-            self._health.report(f"The display hangs: {self._fix}.")
+            self._health.report(f"The display hangs: {self._display.fix}.")
 
     def close(self) -> None:
         self._closed.set()
         self._wake.set()
         self._worker.join(CLOSE_S)
 
-    def _work(self, display: Display | None) -> None:
-        if display is None:
-            self._health.report(None)  # a fault from earlier settings is over
-            return
+    def _work(self) -> None:
+        display = self._display
         while not self._closed.is_set():
             try:
                 self._drive(display)
@@ -60,8 +59,6 @@ class Screen:
             self._closed.wait(RETRY_S)
 
     def _drive(self, display: Display) -> None:
-        from ishara.outputs.screen.renderer import Renderer
-
         with self._timed():
             size = display.connect()
         renderer = Renderer(size, display.monochrome, self._settings.rotate_deg)

@@ -80,11 +80,13 @@ class Speaker:
 
     def _serve(self, player: Player, speech: Speech | None) -> None:
         try:
+            doubted = player.changed() or not self._health.works
+            if doubted:  # a card that still hangs costs a short probe, not the length of a sentence
+                player.probe()
             if speech:
                 self._voice = speech.voice
                 player.play(self._voices.say(speech.text, speech.voice))
-            elif player.changed() or not self._health.works:
-                player.probe()
+            elif doubted:
                 self._voices.say("1", self._voice)
             self._health.report(None)
         except StoppedError:
