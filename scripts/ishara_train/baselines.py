@@ -27,7 +27,7 @@ BASELINES: dict[str, Callable[[int], Any]] = {
     "logistic-regression": lambda seed: LogisticRegression(max_iter=1000),
     "random-forest": lambda seed: RandomForestClassifier(47, random_state=seed),
     "histogram-boosting": lambda seed: HistGradientBoostingClassifier(random_state=seed),
-    "lightgbm": lambda seed: LGBMClassifier(random_state=seed, verbose=-1),
+    "lightgbm": lambda seed: LGBMClassifier(random_state=seed, n_jobs=1, verbose=-1),
 }
 
 

@@ -133,8 +133,10 @@ def describe_scores(scores: Scores) -> list[tuple[str, str]]:
     """The figures in words, for the terminal, the card and the report."""
     lines = []
     if scores.samples:
+        missed = scores.with_hand < scores.samples
+        found = f", with a hand found in {percent(scores.hands_found)}" if missed else ", each with a hand"
         lines += [
-            ("Samples", f"{scores.samples:,}, with a hand found in {percent(scores.hands_found)}"),
+            ("Samples", f"{scores.samples:,}{found}"),
             ("Top-1, top-5, top-10", ", ".join(map(percent, (scores.top1, scores.top5, scores.top10)))),
             (
                 "Given rightly, given wrongly",

@@ -1,6 +1,5 @@
 """Training one architecture into a pack in memory, and validating it on samples held out."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -8,7 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from ishara.packs.manifest import FORMAT, NONE, Manifest
-from ishara.packs.pack import Pack
+from ishara.packs.pack import Pack, checksum
 from ishara.recognition.reading import Reading
 from ishara_train.architectures.base import Architecture
 from ishara_train.console import listed, say
@@ -43,11 +42,13 @@ class Trainer:
             from ishara_train.sequences.calibration import calibrate_spotting
 
             spotting = calibrate_spotting([], [], samples, self.base)
-        specs = [replace(net.spec, sha256=hashlib.sha256(net.int8_model).hexdigest()) for net in trained.nets]
+        specs = [replace(net.spec, sha256=checksum(net.int8_model)) for net in trained.nets]
+        words_file = self.description.language.words_file
         manifest = Manifest(
             format=FORMAT,
             name=self.name,
             language=self.description.language,
+            words_sha256=checksum(self.description.files[words_file]) if words_file else "",
             spotting=spotting,
             nets=tuple(specs),
             signs=tuple(self.description.signs),

@@ -56,6 +56,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, fo
     format: int
     name: str
     language: Language
+    words_sha256: str = ""  # of the language's word list
     score: Score | None = None
     credit: tuple[str, ...] = ()  # for the data and weights that it learned from
     thresholds: Thresholds = Thresholds()

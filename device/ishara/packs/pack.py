@@ -23,6 +23,10 @@ class Pack:
     folder: Path | None = None
 
 
+def checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
 def shipped_names() -> list[str]:
     return sorted(path.parent.name for path in SHIPPED.glob(f"*/{MANIFEST_FILE}"))
 
@@ -62,7 +66,10 @@ def _read(folder: Path) -> Pack:
     manifest = msgspec.convert(table, Manifest)
     manifest.check()
     files = {name: _read_file(folder, name) for name in manifest.device_files}
-    for net in manifest.nets:
-        if hashlib.sha256(files[net.file]).hexdigest() != net.sha256:
-            raise ValueError(f"{net.file} does not match its checksum")
+    checksums = {net.file: net.sha256 for net in manifest.nets}
+    if manifest.language.words_file and manifest.words_sha256:
+        checksums[manifest.language.words_file] = manifest.words_sha256
+    for name, expected in checksums.items():
+        if checksum(files[name]) != expected:
+            raise ValueError(f"{name} does not match its checksum")
     return Pack(manifest, files, folder)

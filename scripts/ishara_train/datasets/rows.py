@@ -23,7 +23,7 @@ SIGN_IN_NAME = re.compile(r"sign[\W_]*(\d+)", re.I)
 LANDSCAPE_PX, PORTRAIT_PX, SQUARE_PX = (640, 480), (480, 640), (480, 480)
 MAX_COORDINATE = 5.0  # MediaPipe's points stray a little outside 0 to 1, but never this far
 # The knuckles' span over the palm's length, on an upright hand that faces the camera.
-USUAL_PALM_SHAPE = 0.62
+USUAL_PALM_SHAPE = 0.7
 MNIST_SIDE_PX = 28
 
 
@@ -56,7 +56,7 @@ def frame_size_px(tables: Sequence[LandmarkRows]) -> tuple[int, int]:
     if facing.sum() < 20:
         return LANDSCAPE_PX
     aspect = USUAL_PALM_SHAPE / np.median(across[facing, 0] / along[facing, 1])
-    return PORTRAIT_PX if aspect < 0.85 else LANDSCAPE_PX
+    return PORTRAIT_PX if aspect < 0.87 else LANDSCAPE_PX
 
 
 def _coordinates(table: Table, columns: Sequence[int], axes: int) -> Floats:

@@ -115,8 +115,8 @@ def what_to_record(fitted: Fitted) -> list[str]:
         advice.append("Record who signs. Without that, nobody can tell how well strangers will be read.")
     elif people < ENOUGH_SIGNERS:
         advice.append(
-            f"Record {counted(ENOUGH_SIGNERS - people, 'more signer')}. A new person teaches more than further "
-            "takes from the same one."
+            f"Record {counted(ENOUGH_SIGNERS - people, 'more signer')}. A new person teaches more than "
+            "further takes from the same one."
         )
     if lonely := [sign for sign in signs if makers[sign] < min(people, 3)]:
         advice.append(f"Have more people make {listed(lonely)}.")

@@ -26,7 +26,7 @@ PALM = (5, 9, 13, 17)
 
 
 def _axes(x_label: str, y_label: str) -> Axes:
-    axes = Figure(figsize=(4.6, 3)).add_axes((0.16, 0.17, 0.81, 0.79), xlabel=x_label, ylabel=y_label)
+    axes = Figure(figsize=(4.6, 3)).add_axes((0.18, 0.17, 0.77, 0.79), xlabel=x_label, ylabel=y_label)
     axes.grid(color="#e4e4e4")
     return axes
 
@@ -51,7 +51,7 @@ def _learning_curves(history: Mapping[str, Sequence[float]]) -> list[Markup]:
                 axes.plot(range(1, len(values) + 1), values, dashes, color=style, label=name)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         if measure == "accuracy":
-            axes.yaxis.set_major_formatter(PercentFormatter(1))
+            axes.yaxis.set_major_formatter("{x:.0%}")
         plots.append(_svg(axes))
     return plots
 
@@ -60,7 +60,11 @@ def _coverage_plot(guesses: Sequence[analysis.Guess], threshold: float) -> Marku
     axes = _axes("Signs given", "Signs given wrongly")
     axes.plot(*analysis.coverage_and_error(guesses, np.linspace(0, 1, 201).tolist()), color=BLUE)
     chosen = analysis.coverage_and_error(guesses, [threshold])
-    axes.plot(*chosen, "o", color=ORANGE, clip_on=False, label=f"this pack: confidence {threshold:.2f}")
+    axes.plot(*chosen, "o", color=ORANGE, clip_on=False)
+    point = (float(chosen[0][0]), float(chosen[1][0]))
+    axes.annotate(
+        f"confidence {threshold:.2f}", point, (-8, 4), textcoords="offset points", ha="right", color=ORANGE
+    )
     axes.set(xlim=(0, 1), ylim=(0, max(axes.get_ylim()[1], 0.02)))
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(PercentFormatter(1))

@@ -1,0 +1,147 @@
+import json
+import pickle
+import zipfile
+
+import numpy as np
+import pytest
+
+from ishara import vision
+from ishara.errors import IsharaError
+from ishara.observation import Hand, Needs, Observation
+from ishara.recording import takes
+from ishara_train.datasets import VARIANTS, read_data, read_samples
+from ishara_train.movement import is_moving
+from tests.trainer.data.builders import hand_points, save_npz, save_photo
+
+
+@pytest.mark.parametrize(
+    ("paths", "expected"),
+    [
+        (["A/1.jpg", "b/1.PNG"], {("A", None), ("b", None)}),
+        (["ann/A/1.jpg", "ann/A/2.jpg", "bo/a/1.jpg"], {("A", "ann"), ("A", "bo")}),
+        (["ann/T/1.jpg", "ann/t/1.jpg"], {("T", "ann"), ("t", "ann")}),
+        (["train/A/1.jpg", "asl_test/A/1.jpg"], {("A", None)}),
+        (
+            ["set/ann/day1/A/1.jpg", "set/ann/day2/A/1.jpg", "set/bo/day1/A/1.jpg"],
+            {("A", "ann"), ("A", "bo")},
+        ),
+        (["Space/1.jpg", "DEL/1.jpg", "nothing/1.jpg"], {("space", None), ("del", None), ("none", None)}),
+        (["hello.jpg", "thanks.jpg"], {("hello", None), ("thanks", None)}),
+        (["A/1.jpg", "cover.jpg", "A/._1.jpg", "__MACOSX/A/1.jpg"], {("A", None)}),
+    ],
+)
+def test_folders_name_signs_and_signers(tmp_path, photo_reader, paths, expected):
+    for path in paths:
+        save_photo(tmp_path / path)
+    assert {(sample.label, sample.signer) for sample in read_samples([tmp_path])} == expected
+
+
+def test_bad_photos_are_told_and_strays_are_not(tmp_path, photo_reader):
+    save_photo(tmp_path / "A" / "1.jpg")
+    save_photo(tmp_path / "B" / "1.jpg", hand=False)
+    for name in ("2.jpg", ".DS_Store", "Thumbs.db"):
+        (tmp_path / "A" / name).write_bytes(b"junk")
+    (tmp_path / "A" / "loop").symlink_to(tmp_path)
+    data = read_data([tmp_path, tmp_path / "A"])
+    assert [sample.has_hand for sample in data.samples] == [True, False]
+    assert len(data.notes) == 2 and "2.jpg" in data.notes[0] and "(B 1)" in data.notes[1]
+
+
+def test_one_extraction_serves_until_the_file_or_tracker_changes(tmp_path, photo_reader, monkeypatch):
+    photo = save_photo(tmp_path / "A" / "1.jpg")
+    (trained,) = read_samples([tmp_path], variants=VARIANTS)
+    (scored,) = read_samples([tmp_path], Needs(pooled=True))
+    assert (photo_reader.photos_seen, len(trained.variants), scored.variants) == (1, VARIANTS, ())
+    assert trained.observations[0].hands[0].pooled is None
+    assert scored.observations[0].hands[0].pooled.shape == (504,)
+    monkeypatch.setattr(vision, "TRACKER_VERSION", -1)
+    read_samples([tmp_path])
+    assert photo_reader.photos_seen == 2
+    save_photo(photo, hand=False)
+    assert not read_samples([tmp_path])[0].has_hand
+
+
+def test_npz_clips_and_their_mirror_images(tmp_path):
+    path = save_npz(tmp_path / "clips.npz", frames=10, drift=0.3)
+    samples, mirrored = read_samples([path]), read_data([path], mirrored=True).samples
+    assert (len(samples), samples[0].signer, len(samples[0].observations)) == (24, "p1", 10)
+    x, flipped = (each[0].observations[0].hands[0].points[:, 0] for each in (samples, mirrored))
+    np.testing.assert_allclose(x + flipped, 1, atol=1e-6)
+    assert is_moving(samples)
+    assert not is_moving(read_samples([save_npz(tmp_path / "held.npz", frames=10, drift=0.01)]))
+
+
+@pytest.mark.parametrize("size", [1662, 258, 126])
+@pytest.mark.parametrize("signer", ["", "ann"])
+def test_holistic_trees(tmp_path, size, signer):
+    clip = tmp_path / "MP_Data" / signer / "hello" / "0"
+    clip.mkdir(parents=True)
+    for frame in range(12):
+        values = np.zeros(size)
+        values[:-126] = 0.25
+        values[-63:] = (hand_points("B") + frame / 100).ravel() if frame else 0
+        np.save(clip / f"{frame}.npy", values)
+    (sample,) = read_samples([tmp_path / "MP_Data"])
+    assert (sample.label, sample.signer, sample.observations[0].hands) == ("hello", signer or None, ())
+    np.testing.assert_allclose(sample.observations[10].hands[0].points, hand_points("B") + 0.1, atol=1e-6)
+    assert (sample.observations[1].face is None) == (size == 126)
+
+
+class Trap:
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return self.path.touch, ()
+
+
+def test_pickles_are_never_loaded(tmp_path):
+    trap = np.array([Trap(tmp_path / "sprung")])
+    np.savez(tmp_path / "a.npz", hands=trap)
+    np.save(tmp_path / "b.npy", trap)
+    (tmp_path / "c.pickle").write_bytes(pickle.dumps(trap))
+    for name in ("a.npz", "b.npy", "c.pickle"):
+        with pytest.raises(IsharaError, match="never loaded"):
+            read_samples([tmp_path / name])
+    assert not (tmp_path / "sprung").exists()
+
+
+@pytest.mark.parametrize("name", ["../escaped.csv", "..\\escaped.csv", "{folder}/escaped.csv"])
+def test_an_archive_cannot_write_outside_its_folder(tmp_path, name):
+    with zipfile.ZipFile(tmp_path / "data.zip", "w") as archive:
+        archive.writestr(name.format(folder=tmp_path), "x")
+    with pytest.raises(IsharaError, match="points outside"):
+        read_samples([tmp_path / "data.zip"])
+    assert not list(tmp_path.parent.rglob("*escaped.csv"))
+
+
+@pytest.mark.parametrize(
+    "name", ["a.zip", "a.npz", "a.npy", "a.csv", "a.xlsx", "a.takes", "a.jsonl", "a.json"]
+)
+@pytest.mark.parametrize("content", [b"", b"junk\n\xff"])
+def test_a_damaged_file_gets_one_line(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(IsharaError, match=r"^[^\n]+$"):
+        read_samples([tmp_path / name])
+
+
+def test_a_copied_recording_counts_once_and_keeps_its_redos(tmp_path):
+    frames = [Observation(5.0, 640, 480, (Hand(3, hand_points("A")),))]
+    good, dropped = (takes.make_take("p1", "gate", True, frames) for _ in range(2))
+    takes.append(tmp_path / "old.takes", good, dropped)
+    takes.append(tmp_path / "p1.takes", good, dropped, takes.Discard(id=dropped.id))
+    (sample,) = read_samples([tmp_path])
+    assert (sample.label, sample.signer, is_moving([sample])) == ("gate", "p1", True)
+    np.testing.assert_allclose(sample.observations[0].hands[0].points, hand_points("A"), atol=1e-4)
+
+
+def test_field_logs_give_targets_and_never_the_nets_own_guesses(tmp_path):
+    common = {"at": 1.0, "hands": [hand_points("A").tolist()], "aspect": 1.5}
+    lines = [
+        {"event": "log", "format": 1, "run": "r", "version": "0"},
+        {"event": "sign", "seq": 1, "label": "S", **common},
+        {"event": "trial", "seq": 2, "target": "A", "result": "S", "participant": "p7", **common},
+    ]
+    (tmp_path / "card.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
+    (sample,) = read_samples([tmp_path])
+    assert (sample.label, sample.signer, sample.observations[0].width_px) == ("A", "p7", 720)
