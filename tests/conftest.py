@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from ishara.vision.store import ensure_networks
+
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -14,3 +16,8 @@ def shared_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("the public data sets are not in ../shared/data")
     return SHARED_DATA
+
+
+@pytest.fixture(scope="session", autouse=True)
+def hand_networks():
+    ensure_networks()

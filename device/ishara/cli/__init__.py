@@ -11,8 +11,19 @@ from ishara.cli.group import Program
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 COMMANDS = (
-    "demo", "run", "recognize", "landmarks", "packs", "setup", "doctor", "bench", "record", "report", "export",
-)  # fmt: skip
+    "demo",
+    "run",
+    "recognize",
+    "landmarks",
+    "packs",
+    "setup",
+    "doctor",
+    "bench",
+    "record",
+    "report",
+    "export",
+    "desk",
+)
 
 main = click.version_option(__version__)(
     Program(

@@ -27,7 +27,7 @@ class Sighting:
 
     def as_hand(self, identity: int, bgr: Pixels) -> Hand:
         height_px, width_px = bgr.shape[:2]
-        points = self.points_px / np.array([width_px, height_px, width_px], np.float32)
+        points = np.divide(self.points_px, (width_px, height_px, width_px), dtype=np.float32)
         return Hand(identity, points, self.presence, self.rightness, self.pooled)
 
 

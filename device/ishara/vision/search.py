@@ -1,4 +1,4 @@
-"""When and where to run the palm net. MediaPipe runs it on every frame that lacks a hand; that is its main cost."""
+"""When and where to run the palm net, which MediaPipe runs on every frame that lacks a hand."""
 
 import math
 from collections.abc import Sequence

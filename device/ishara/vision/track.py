@@ -39,6 +39,7 @@ class Track:
         self.identity = identity
         self.sighting = sighting
         self.time_s = self._sure_s = frame.time_s
+        self._velocity_px_per_s = (0.0, 0.0)
         self._keep(frame, sighting, looked_at)
 
     @property

@@ -31,6 +31,10 @@ class Tracker:
     def __init__(self) -> None:
         self._landmarks = LandmarkReader(read_network("landmarks"))
         self._palm_finders = PalmFinder(read_network("palm")), PalmFinder(read_network("palm-window"))
+        self.forget()
+
+    def forget(self) -> None:
+        """The next frame begins another stream."""
         self._identities = itertools.count()
         self._shape: tuple[int, ...] = ()
         self._time_s = -math.inf

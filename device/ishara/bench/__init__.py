@@ -1,0 +1,1 @@
+"""Timing this board, on drawn scenes that need no download."""

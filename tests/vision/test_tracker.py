@@ -1,0 +1,110 @@
+import itertools
+from collections import Counter
+
+import pytest
+
+from ishara.cameras.files import read_video
+from ishara.observation import Frame, Needs
+from ishara.vision.picture_net import PictureNet
+from ishara.vision.tracker import Tracker
+from tests.vision.scenes import distance, hand_px, scene
+
+WHOLE, WINDOW, LANDMARKS = 192, 128, 224
+
+
+@pytest.fixture
+def looks(monkeypatch):
+    """How often each net has run, by the side of its input."""
+    counts, look = Counter(), PictureNet.look
+    monkeypatch.setattr(
+        PictureNet, "look", lambda net, *rest: (counts.update([net.side_px]), look(net, *rest))
+    )
+    return counts
+
+
+def play(pictures, hands=2, frames_per_s=30):
+    tracker = Tracker()
+    return [tracker.track(Frame(n / frames_per_s, bgr), Needs(hands)) for n, bgr in enumerate(pictures)]
+
+
+def nearest(observation, true_px):
+    return min((distance(observation.points_px(hand), true_px) for hand in observation.hands), default=99)
+
+
+@pytest.mark.parametrize(("palm_px", "gain"), [(170, 1), (32, 1), (70, 0.3)], ids=["near", "far", "dark"])
+def test_a_hand_is_found(palm_px, gain):
+    hand = hand_px(wrist=(320, 420), palm_px=palm_px)
+    assert nearest(play([scene(hand, gain=gain, noise=2)] * 3)[-1], hand) < 0.2
+
+
+@pytest.mark.parametrize("noise", [2, 10])
+def test_an_empty_noisy_scene_runs_almost_no_net(looks, noise):
+    grains = [scene(noise=noise, seed=seed) for seed in range(5)]
+    seen = play(itertools.islice(itertools.cycle(grains), 150))
+    assert not any(observation.hands for observation in seen)
+    assert looks.total() <= 4
+
+
+@pytest.mark.parametrize("gain", [1, 0.3])
+@pytest.mark.parametrize(("wrist", "palm_px"), [((70, 130), 40), ((570, 440), 55), ((320, 450), 190)])
+def test_a_hand_raised_anywhere_is_found_within_200_ms(wrist, palm_px, gain):
+    hand = hand_px(wrist=wrist, palm_px=palm_px)
+    seen = play([scene(gain=gain)] * 20 + [scene(hand, gain=gain)] * 6, hands=1)
+    assert nearest(seen[-1], hand) < 0.25
+
+
+def test_a_still_hand_is_rarely_read_but_a_changed_finger_is(looks):
+    together, apart = hand_px("U"), hand_px("V")
+    seen = play([scene(together)] * 30 + [scene(apart)] * 3, hands=1)
+    assert looks[LANDMARKS] < 15
+    assert nearest(seen[29], together) < nearest(seen[29], apart)
+    assert nearest(seen[-1], apart) < nearest(seen[-1], together)
+
+
+@pytest.mark.parametrize("frames_per_s", [30, 10])
+def test_two_moving_hands_keep_their_identities(frames_per_s):
+    steps_px = range(0, 150, 150 // frames_per_s)
+    pairs = [(hand_px("W", (120 + step, 230), 50), hand_px("L", (520 - step, 420), 50)) for step in steps_px]
+    seen = play([scene(*pair) for pair in pairs], frames_per_s=frames_per_s)
+    for observation, pair in zip(seen[2:], pairs[2:], strict=True):
+        assert max(nearest(observation, hand) for hand in pair) < 0.25
+    upper = {min(observation.hands, key=lambda hand: hand.points[0, 1]).identity for observation in seen[2:]}
+    assert len(upper) == 1
+
+
+@pytest.mark.parametrize(("gap", "same"), [(6, True), (40, False)])
+def test_a_lost_hand_is_found_again(gap, same):
+    seen = play([scene(hand_px())] * 5 + [scene()] * gap + [scene(hand_px(wrist=(360, 330)))] * 5)
+    assert not seen[4 + gap].hands
+    assert (seen[4].hands[0].identity == seen[-1].hands[0].identity) == same
+
+
+def test_a_near_hand_displaces_the_hands_of_bystanders():
+    far = hand_px(wrist=(80, 150), palm_px=40), hand_px(wrist=(560, 150), palm_px=40)
+    near = hand_px(wrist=(320, 420), palm_px=90)
+    seen = play([scene(*far)] * 10 + [scene(*far, near)] * 20)
+    assert len(seen[9].hands) == 2
+    assert distance(seen[-1].points_px(seen[-1].hands[0]), near) < 0.2
+
+
+def test_the_frame_size_may_change():
+    small = hand_px(wrist=(150, 200), palm_px=50)
+    assert nearest(play([scene(hand_px())] * 3 + [scene(small, size=(320, 240))] * 3)[-1], small) < 0.2
+
+
+def test_picture_and_features_are_kept_only_on_request():
+    frame = Frame(0, scene(hand_px()))
+    plain, full = Tracker().track(frame, Needs()), Tracker().track(frame, Needs(pooled=True, picture=True))
+    assert (plain.bgr, plain.hands[0].pooled) == (None, None)
+    assert full.bgr is frame.bgr
+    assert full.hands[0].pooled.shape == (504,)
+
+
+def test_a_real_signer_at_kiosk_distance(shared_data):
+    tracker = Tracker()
+    seen = [
+        tracker.track(frame, Needs(2, face=True))
+        for frame in read_video(shared_data / "video/signing/no.mkv")
+    ]
+    assert all(len(observation.hands) == 2 for observation in seen[25:40])
+    assert seen[30].face.points.mean(axis=0) == pytest.approx([0.5, 0.25], abs=0.05)
