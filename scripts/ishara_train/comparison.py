@@ -14,7 +14,7 @@ from ishara.packs.manifest import NONE
 from ishara_train import architectures
 from ishara_train.baselines import BASELINES, make_baseline, raw_rows
 from ishara_train.console import say
-from ishara_train.evaluation import read_all
+from ishara_train.evaluation import Outcome, read_all
 from ishara_train.languages import describe
 from ishara_train.movement import is_moving
 from ishara_train.sample import Sample
@@ -31,6 +31,7 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
     depth: bool
     samples: int
     top1: float
+    float_top1: float | None  # of a network before it is turned to int8
     macro_f1: float
     train_s: float  # CPU time for one fold, export included
     read_ms: float  # CPU time for one sample on its own, as a device would read it
@@ -43,6 +44,7 @@ class _Run:
     train_s: float
     read_s: float
     size_bytes: int | None = None
+    float_guesses: Sequence[str] = ()
 
 
 def signs_only(samples: Sequence[Sample]) -> list[Sample]:
@@ -122,11 +124,26 @@ def _run_architecture(name: str, fold: Fold, depth: bool, seed: int) -> _Run:
     kept, held = fold
     trainer = Trainer(name, architectures.load(name), describe(sample.label for sample in kept), seed)
     start_s = time.process_time()
-    pack = trainer.train(kept if depth else [replace(sample, has_depth=False) for sample in kept]).pack
+    model = trainer.train(kept if depth else [replace(sample, has_depth=False) for sample in kept])
     trained_s = time.process_time()
-    guesses = [outcome.reading.label if outcome.reading else NONE for outcome in read_all(pack, held)]
-    size_bytes = sum(len(pack.files[net.file]) for net in pack.manifest.nets)
-    return _Run(guesses, trained_s - start_s, (time.process_time() - trained_s) / len(held), size_bytes)
+    guesses = _guesses(read_all(model.pack, held))
+    read_s = (time.process_time() - trained_s) / len(held)
+    size_bytes = sum(len(model.pack.files[net.file]) for net in model.pack.manifest.nets)
+    return _Run(
+        guesses,
+        trained_s - start_s,
+        read_s,
+        size_bytes,
+        _guesses(read_all(model.pack, held, model.float_nets)),
+    )
+
+
+def _guesses(outcomes: Sequence[Outcome]) -> list[str]:
+    return [outcome.reading.label if outcome.reading else NONE for outcome in outcomes]
+
+
+def _top1(truths: Sequence[str], guesses: Sequence[str]) -> float:
+    return round(fmean(truth == guess for truth, guess in zip(truths, guesses, strict=True)), 4)
 
 
 def compare(
@@ -141,13 +158,15 @@ def compare(
                 say(f"{model}: {split} split, {'with' if depth else 'without'} depth")
                 runs = [run(model, fold, depth, seed) for fold in folds]
                 guesses = [guess for each in runs for guess in each.guesses]
+                in_float = [guess for each in runs for guess in each.float_guesses]
                 f1 = f1_score(truths, guesses, labels=sorted(set(truths)), average="macro", zero_division=0)
                 yield Result(
                     model=model,
                     split=split,
                     depth=depth,
                     samples=len(truths),
-                    top1=round(fmean(map(str.__eq__, truths, guesses)), 4),
+                    top1=_top1(truths, guesses),
+                    float_top1=_top1(truths, in_float) if in_float else None,
                     macro_f1=round(float(f1), 4),
                     train_s=round(fmean(each.train_s for each in runs), 2),
                     read_ms=round(1000 * fmean(each.read_s for each in runs), 3),

@@ -12,6 +12,7 @@ from ishara_train.checking import Conditions, check_pack
 from ishara_train.datasets import VARIANTS, Dataset, read_data
 from ishara_train.datasets.labels import relabel, unify
 from ishara_train.fit import Fitted, Options, fit
+from ishara_train.poses.forms import Form, add_forms
 from ishara_train.report.card import Check
 
 
@@ -34,6 +35,7 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     folds: int | None = None
     signs: tuple[str, ...] = ()
     drop: tuple[str, ...] = ()
+    forms: tuple[Form, ...] = ()
     written: dict[str, str] = {}
     credit: tuple[str, ...] = ()
     notes: str = ""
@@ -58,7 +60,7 @@ def read_recipe_data(recipe: Recipe, data_folder: Path, needs: Needs) -> Dataset
             [replace(each, signer=source.signer) for each in samples] if source.signer else samples
         )
         whole.notes += part.notes
-    whole.samples = unify(whole.samples)
+    whole.samples = add_forms(unify(whole.samples), recipe.forms)
     return whole
 
 

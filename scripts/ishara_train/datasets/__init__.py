@@ -19,13 +19,13 @@ from ishara_train.datasets.labels import unify
 from ishara_train.datasets.media import read_media
 from ishara_train.datasets.recordings import read_logs, read_recordings
 from ishara_train.datasets.rows import read_tables
+from ishara_train.datasets.wlasl import find_wlasl, read_wlasl
 from ishara_train.sample import Sample, mirror_landmarks
 
 __all__ = ["VARIANTS", "Dataset", "read_data", "read_samples"]
 
 Reader = Callable[[Path, Sequence[Entry], Dataset], None]
 
-# The quick ones first, so that a bad row is named before any long extraction.
 READERS: dict[Reader, Iterable[str]] = {
     read_tables: (".csv", ".tsv"),
     read_recordings: (takes.SUFFIX,),
@@ -33,6 +33,11 @@ READERS: dict[Reader, Iterable[str]] = {
     read_npz: (".npz",),
     read_holistic: (".npy",),
     read_media: PHOTO_SUFFIXES | VIDEO_SUFFIXES,
+}
+# Published sets with a layout of their own, which claim their files first.
+DOWNLOADS: dict[Callable[[Path, Sequence[Entry]], list[Entry]], Reader] = {
+    find_bdsl47: read_bdsl47,
+    find_wlasl: read_wlasl,
 }
 _READER_OF = {suffix: reader for reader, suffixes in READERS.items() for suffix in suffixes}
 ADVICE = {
@@ -57,7 +62,8 @@ def read_data(
     data = Dataset(needs or Needs(), variants, mirrored, video_needs)
     seen: set[Path] = set()
     jobs = [job for path in paths for job in _jobs(Path(path), seen, data.notes)]
-    for reader, root, entries in sorted(jobs, key=lambda job: job[0] is read_media):
+    # The quick readers first, so that a bad row is named before any long extraction.
+    for reader, root, entries in sorted(jobs, key=lambda job: job[0] in (read_media, *DOWNLOADS.values())):
         reader(root, entries, data)
     if not data.samples:
         raise IsharaError(data.notes[0] if data.notes else f"The data holds no samples: {WHAT_IS_READ}.")
@@ -82,11 +88,11 @@ def _jobs(root: Path, seen: set[Path], notes: list[str]) -> list[tuple[Reader, P
     seen.update(real[entry.path.parent] / entry.path.name for entry in entries)
     if everything and not entries:
         return []
-    bdsl47 = set(find_bdsl47(root, entries))
+    claimed = {entry: reader for find, reader in DOWNLOADS.items() for entry in find(root, entries)}
     groups: dict[Reader | None, list[Entry]] = defaultdict(list)
     for entry in entries:
         by_name = BY_NAME_ONLY.get(entry.suffix) if entry.path == root else None
-        groups[read_bdsl47 if entry in bdsl47 else _READER_OF.get(entry.suffix, by_name)].append(entry)
+        groups[claimed.get(entry) or _READER_OF.get(entry.suffix, by_name)].append(entry)
     others = Counter(entry.suffix for entry in groups.pop(None, []))
     advice = [
         f"{counted(others[suffix], f'{suffix} file')}: {ADVICE[suffix]}"
