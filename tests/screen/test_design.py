@@ -99,6 +99,7 @@ def read(view, size, times_s=range(0, 16, 2)):
         (replace(SEEN, word="HI", control="cancel"), ["Cancel word", "HI"], []),
         (replace(SEEN, menu=MENU, chosen_option=4), ["ISL", "#5/5", "Close hand"], []),
         (replace(IDLE, offers=("please", "help")), ["Did you mean", "please", "help", "Options"], []),
+        (replace(IDLE, staff="available"), ["Call staff", "Raise your hand"], []),
         (replace(IDLE, staff="confirm"), ["Call staff?", "Yes, call"], ["Calling"]),
         (replace(SEEN, staff="called"), ["Calling staff"], ["coming"]),
         (replace(IDLE, staff="coming", reply="Gate 4"), ["Staff are coming", "Staff say", "Gate 4"], []),

@@ -169,8 +169,8 @@ class _Relief:
             light *= 1 - ((self._blur_within(covered, radius) - height) * strength).clip(0, 0.4)
         light *= 1 + 0.2 * self._marks.clip(-1, 0)
         tones = (np.arange(256, dtype=np.float32)[:, None] / 240) ** SHADOW_POWER * skin
-        bgr = tones.astype(np.float32)[(light * 240).astype(np.uint8)]
+        bgr = tones.round().clip(0, 255).astype(np.uint8)[(light * 240).astype(np.uint8)]
         nails = self._marks > 0
-        bgr[nails] *= 1 + self._marks[nails, None] * NAIL_TINT
-        soft = cv2.GaussianBlur(cv2.convertScaleAbs(bgr), (3, 3), 0.6)
+        bgr[nails] = (bgr[nails] * (1 + self._marks[nails, None] * NAIL_TINT)).clip(0, 255)
+        soft = cv2.GaussianBlur(bgr, (3, 3), 0.6)
         return soft, cv2.GaussianBlur(covered.astype(np.float32), (3, 3), 0.6)

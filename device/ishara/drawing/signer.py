@@ -20,7 +20,8 @@ FOREARM = 3.5
 # Where the wrist is, in palm lengths from the picture's top left.
 RAISED, LOWERED, SLIDE = 3.3 + 3.2j, 3.3 + 8j, -1.0
 EMPTY_S, RAISE_S, CHANGE_S, HOLD_S, SLIDE_S, LOWER_S, PAUSE_S = 0.5, 0.3, 0.15, 0.8, 0.3, 0.2, 3.5
-BEFORE_STROKE_S, STROKE_PALMS_PER_S, AFTER_STROKE_S = 0.15, 4.0, 0.4
+VARIED_LETTERS, LONG_HOLD_S = 3, 2.0  # fewer hand shapes could be chance, and are spoken only if held long
+BEFORE_STROKE_S, STROKE_PALMS_PER_S = 0.15, 4.0
 
 
 class Move(NamedTuple):
@@ -49,6 +50,7 @@ def words_of(text: str) -> list[str]:
 
 def spell(word: str) -> Iterator[Move]:
     shape, wrist = ASL[word[0]], RAISED
+    hold_s = HOLD_S if len(set(word)) >= VARIED_LETTERS else LONG_HOLD_S
     yield Move(EMPTY_S, shape, LOWERED)
     yield Move(RAISE_S, shape, wrist)
     for before, letter in itertools.pairwise(f" {word}"):
@@ -62,7 +64,7 @@ def spell(word: str) -> Iterator[Move]:
             path = [wrist + complex(*point) for point in STROKES[ASL_STROKES[letter]].path]
             for start, wrist in itertools.pairwise(path):
                 yield Move(abs(wrist - start) / STROKE_PALMS_PER_S, shape, wrist)
-        yield Move(AFTER_STROKE_S if letter in ASL_STROKES else HOLD_S, shape, wrist)
+        yield Move(hold_s, shape, wrist)
     yield Move(LOWER_S, shape, wrist.real + LOWERED.imag * 1j)
     yield Move(PAUSE_S, shape, LOWERED)
 

@@ -26,7 +26,7 @@ from ishara.outputs.screen.panels import (
     Text,
 )
 from ishara.outputs.screen.surface import SMALLEST_PX, Role, columns, inset
-from ishara.outputs.screen.text import Align, Type, fit, paginate
+from ishara.outputs.screen.text import Type, fit, paginate
 from ishara.packs.manifest import Role as SignRole
 from ishara.packs.manifest import SignSpec
 from ishara.packs.pack import Pack
@@ -75,9 +75,6 @@ class Composer:
     def _in_turn(self, items: Sequence[T]) -> T:
         return items[int(self._shown_s / TURN_S) % len(items)]
 
-    def _text(self, text: str, area: Area, ink: Role = "ink", align: Align = "centre") -> Placed:
-        yield area, Text(fit(text, _size(area), *self._layout.text_px, self._type), ink, align)
-
     def _prompt(self, text: str, area: Area, ink: Role = "ink") -> Placed:
         largest_px = min(self._layout.text_px[0] * 2 // 3, _size(area)[1] * 3 // 4)
         yield area, Text(fit(text, _size(area), largest_px, SMALLEST_PX, self._type), ink)
@@ -111,8 +108,11 @@ class Composer:
                 yield from self._invitation()
 
     def _invitation(self) -> Placed:
-        if not self._layout.footer and self._in_turn((False, False, False, True)):
-            yield self._stage, self._controls()
+        turns = [
+            turn for aside in (self._controls(), *self._previews()) for turn in (None, None, None, aside)
+        ]
+        if not self._layout.footer and (aside := self._in_turn(turns)):
+            yield self._stage, aside
             return
         picture, words = self._beside_picture()
         yield picture, Hands((("raise", ""),))
@@ -129,9 +129,12 @@ class Composer:
             if view.control:
                 yield badge, Hands(((GESTURES[view.control], ""),))
             else:
-                yield badge, Badge(view.held, "notice" if view.held else "card")
+                yield badge, Badge(view.held, taken=bool(view.held) and view.held_progress >= 1)
         latest = view.word or view.message or view.spoken
-        yield from self._text(latest, area, "notice" if view.word else "ink")
+        yield (
+            area,
+            Text(fit(latest, _size(area), *layout.text_px, self._type), "notice" if view.word else "ink"),
+        )
         if not layout.caption:
             return
         if view.reply and layout.mirror:
@@ -195,10 +198,8 @@ class Composer:
         elif self._layout.controls and self._offers() and self._hint:  # offers have taken the hint's place
             notes.append(replace(self._headline, text=self._hint))
         note = self._in_turn(notes)
-        yield (
-            self._layout.headline,
-            Banner(note, counter=self._counter if note.icon == self._headline.icon else ""),
-        )
+        counter = self._counter if note.icon == self._headline.icon else ""
+        yield self._layout.headline, Banner(note, counter=counter)
 
     def _bar(self) -> Placed:
         if share := content.progress(self._view):
@@ -208,6 +209,9 @@ class Composer:
     def _controls(self) -> Hands:
         named = (("undo", self._prompts.undo), ("options", self._prompts.options))
         return Hands(named, GESTURES.get(self._view.control, ""))
+
+    def _previews(self) -> list[Hands]:
+        return [Hands((("options", name),)) for name in content.menu_preview(self._view)]
 
     def _footer(self) -> Placed:
         view, layout = self._view, self._layout
@@ -226,12 +230,12 @@ class Composer:
         view = self._view
         turns: list[Panel] = [Banner(Note(self._hint), filled=False)] if self._hint else []
         if self._layout.controls:
-            return turns
+            return [*turns, *self._previews()]
         offers: list[Panel] = [Hands((("options", offer),), "options") for offer in self._offers()]
         turns = [*offers, *turns] if view.offers_urgent else [*turns, *offers]
         turns += map(Banner, content.notices(view))
         if self._subject in ("text", "invitation") and not self._counter and view.staff != "confirm":
-            turns.append(self._controls())
+            turns += [self._controls(), *self._previews()]
         return turns
 
     def _surround(self) -> Placed:
@@ -239,20 +243,9 @@ class Composer:
         if not (layout.language and layout.notices and layout.mirror and layout.controls and layout.chart):
             return
         if self._headline.icon:
-            yield (
-                layout.language,
-                Text(
-                    fit(
-                        content.language_name(view),
-                        _size(layout.language),
-                        _size(layout.language)[1] * 3 // 5,
-                        SMALLEST_PX,
-                        self._type,
-                    ),
-                    "faint",
-                    "start",
-                ),
-            )
+            room = _size(layout.language)
+            name = fit(content.language_name(view), room, room[1] * 3 // 5, SMALLEST_PX, self._type)
+            yield layout.language, Text(name, "faint", "start")
         notes = content.notices(view)
         for note, cell in zip(notes, columns(layout.notices, max(len(notes), 2))[::-1], strict=False):
             yield inset(cell, layout.gap_px // 4, 0), Banner(note)

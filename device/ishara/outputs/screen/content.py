@@ -104,6 +104,13 @@ def notices(view: View) -> list[Note]:
     return [call, *notes] if call and call != headline(view)[0] else notes
 
 
+def menu_preview(view: View) -> list[str]:
+    """What a newcomer could not guess that the menu holds."""
+    if subject(view) not in ("invitation", "text") or view.word or view.clear_in_s is not None:
+        return []
+    return [prompts_of(view).call_staff] * (view.staff == "available")
+
+
 def option_text(option: Option, prompts: Prompts) -> str:
     return option.text or getattr(prompts, "yes_call" if option.action == "confirm_call" else option.action)
 

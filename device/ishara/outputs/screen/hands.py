@@ -1,5 +1,6 @@
 """Pictures of signs and controls. They are mirrored, like the live hand, so that a visitor can copy them."""
 
+import math
 from functools import lru_cache
 
 import cv2
@@ -14,8 +15,7 @@ from ishara.packs.manifest import SignSpec
 from ishara.recognition.strokes import STROKES
 
 FOREARM = 0.3
-FADE = (0.0, 0.26)  # palm lengths past the wrist, between which the arm fades out
-EDGE = 0.26  # palm lengths of flesh around the points
+EDGE = 0.26  # palm lengths of flesh around the points; the arm fades out within it
 ARM_REACH = 0.55
 MAX_PALM_SHARE = 0.56  # of the picture's side, so that a fist is not drawn far larger than an open hand
 MIN_DRAWN_PX = 150  # a smaller picture is drawn at a multiple of its size, then reduced
@@ -72,11 +72,12 @@ def _picture(hands: Floats, path: np.ndarray, side_px: int, monochrome: bool) ->
 
 def _fade(sprite: Sprite, hand: Floats, palm_px: float) -> np.ndarray:
     """Only near the wrist, since bent fingers may reach behind it too."""
-    y, x = np.ogrid[: sprite.alpha.shape[0], : sprite.alpha.shape[1]]
-    offset = (x - sprite.wrist_px[0] + 1j * (y - sprite.wrist_px[1])) / palm_px
-    heading = complex(*(hand[WRIST, :2] - hand[MIDDLE_KNUCKLE, :2]))
-    along = offset * np.exp(-1j * np.angle(heading))
-    return np.where(abs(along.imag) < ARM_REACH, np.interp(along.real, FADE, (1, 0)), 1)
+    height, width = sprite.alpha.shape
+    x = (np.arange(width, dtype=np.float32) - float(sprite.wrist_px[0])) / float(palm_px)
+    y = (np.arange(height, dtype=np.float32)[:, None] - float(sprite.wrist_px[1])) / float(palm_px)
+    turn = math.atan2(*(hand[WRIST] - hand[MIDDLE_KNUCKLE])[1::-1])
+    along, aside = x * math.cos(turn) + y * math.sin(turn), x * math.sin(turn) - y * math.cos(turn)
+    return 1 - (along / EDGE).clip(0, 1) * (abs(aside) < ARM_REACH)
 
 
 def _draw_arrow(pixels: np.ndarray, path_px: np.ndarray, thickness_px: int) -> None:

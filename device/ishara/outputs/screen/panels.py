@@ -66,18 +66,20 @@ class Text:
 
 @dataclass(frozen=True, slots=True)
 class Badge:
-    """The sign being held, or the seconds left. Empty, it marks where the next letter will form."""
+    """The sign being held; a tick once it is in the word; else the place where the next will form."""
 
     text: str
-    fill: Role
+    taken: bool
 
     def paint(self, surface: Surface) -> None:
         side = min(surface.width, surface.height)
         box = inset(surface.whole, 0, (surface.height - min(surface.height, side * 5 // 4)) // 2)
-        surface.fill(box, self.fill, side // 7)
-        if self.text:
+        surface.fill(box, "notice" if self.text and not self.taken else "card", side // 7)
+        if self.taken:
+            surface.stamp(icon_mask("tick", side * 3 // 5), box, "good")
+        elif self.text:
             size_px = side * 9 // 10 if len(self.text) <= LETTER_CHARACTERS else side * 2 // 5
-            surface.write(self.text, inset(box, side // 20, 0), ink_on(self.fill), size_px)
+            surface.write(self.text, inset(box, side // 20, 0), "ground", size_px)
         else:
             line = max(side // 14, 2)
             surface.fill(
