@@ -78,8 +78,8 @@ class Log:
                 self._sequence += 1
                 line = disclose(event, self._detail) | {"seq": self._sequence} | stamp
                 self._backlog.append(msgspec.json.encode(line) + b"\n")
-            if not self._failed:
-                self._append_backlog()
+                if not self._failed:
+                    self._append_backlog()
 
     def close(self) -> None:
         self._closing.set()

@@ -1,0 +1,110 @@
+import errno
+import json
+import os
+import shutil
+
+import pytest
+from click.testing import CliRunner
+
+from ishara.cli import main
+from tests.log.helpers import records, sign, start_log, write_log
+
+CARD = {"path": "/dev/mmcblk0", "tran": None, "children": [{"path": "/dev/mmcblk0p2", "fstype": "ext4"}]}
+BOOT_DISK = {
+    "path": "/dev/sda",
+    "tran": "usb",
+    "children": [
+        {"path": "/dev/sda1", "fstype": "vfat"},
+        {"path": "/dev/sda2", "fstype": "ext4", "mountpoint": "/"},
+    ],
+}
+
+
+def stick(path, mountpoint=None):
+    return {
+        "path": path,
+        "tran": "usb",
+        "children": [{"path": f"{path}1", "fstype": "exfat", "mountpoint": mountpoint}],
+    }
+
+
+@pytest.fixture
+def card(tmp_path):
+    return write_log(
+        write_log(tmp_path / "log", [sign("A")], name="../Gate 1"), [sign("B")], name="../Gate 1"
+    )
+
+
+@pytest.fixture
+def drives(tmp_path, monkeypatch):
+    """Stand-ins for lsblk, mount and umount. What is written while mounted ends up in `stick`."""
+
+    def plug_in(*disks):
+        programs = {
+            "lsblk": f"echo '{json.dumps({'blockdevices': disks})}'",
+            "mount": f'echo "$3" > {tmp_path}/mounted',
+            "umount": f'mkdir {tmp_path}/stick; for each in "$1"/*; do mv "$each" {tmp_path}/stick; done',
+        }
+        for name, script in programs.items():
+            (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+            (tmp_path / name).chmod(0o755)
+        monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+
+    return plug_in
+
+
+def export(card, *arguments):
+    return CliRunner().invoke(main, ["export", "--log-dir", str(card), *map(str, arguments)])
+
+
+def test_a_second_export_copies_only_what_is_new_and_move_spares_the_open_file(card, tmp_path):
+    log = start_log(card, name="../Gate 1")
+    assert "3 log files (3 new or grown)" in export(card, tmp_path / "stick").stdout
+    log.publish([sign("C")])
+    assert "(1 new or grown)" in export(card, tmp_path / "stick", "--move").stdout
+    log.publish([sign("D")])
+    log.close()
+    assert (tmp_path / "stick" / "ishara-Gate-1-t1" / "report.html").exists()
+    assert [record.label for record in records(tmp_path / "stick")] == list("ABC")
+    assert [record.label for record in records(card)] == list("CD")
+    assert [record.label for record in records(card, tmp_path / "stick")] == list("ABCD")
+
+
+def test_a_full_stick_removes_nothing(card, tmp_path, monkeypatch):
+    def fill(source, copy):
+        copy.write_text("half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(shutil, "copyfile", fill)
+    result = export(card, tmp_path / "stick", "--move")
+    assert (result.exit_code, result.stderr.count("\n"), len(records(card))) == (1, 1, 2)
+    assert not list((tmp_path / "stick").glob("*/*"))
+
+
+def test_a_copy_is_not_moved_onto_itself(card, tmp_path):
+    export(card, tmp_path / "stick")
+    assert export(next((tmp_path / "stick").iterdir()), tmp_path / "stick", "--move").exit_code == 1
+    assert len(records(tmp_path / "stick")) == 2
+
+
+@pytest.mark.parametrize("mounted", [False, True])
+def test_the_stick_is_found_beside_a_usb_boot_disk(card, tmp_path, drives, mounted):
+    drives(CARD, BOOT_DISK, stick("/dev/sdb", str(tmp_path / "stick") if mounted else None))
+    assert export(card).exit_code == 0
+    assert len(records(tmp_path / "stick")) == 2
+    assert (
+        not (tmp_path / "mounted").exists()
+        if mounted
+        else (tmp_path / "mounted").read_text() == "/dev/sdb1\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("disks", "words"),
+    [((CARD, BOOT_DISK), "No USB stick"), ((stick("/dev/sda"), stick("/dev/sdb")), "Several")],
+)
+def test_no_stick_or_two_is_one_line(card, drives, disks, words):
+    drives(*disks)
+    result = export(card)
+    assert (result.exit_code, result.stderr.count("\n")) == (1, 1)
+    assert words in result.stderr

@@ -1,0 +1,59 @@
+import pytest
+
+from ishara.errors import IsharaError
+from ishara.events import Speech, Trial, Visit, Word
+from ishara.fieldwork.prompted import PromptedConversation
+from ishara.settings import Settings
+from ishara.settings.log import FieldTestSettings
+from tests.conversation.conftest import fake_nets  # noqa: F401
+from tests.conversation.fakes import DIGITS, LETTERS, Visitor
+
+
+def participant(**test):
+    visitor = Visitor(frames_per_s=15)
+    settings = Settings(field_test=FieldTestSettings(prompted=True, time_limit_s=6, **test))
+    visitor.conversation = PromptedConversation([LETTERS, DIGITS], settings)
+    return visitor
+
+
+def begin(visitor):
+    return visitor.hold("B").lower(2)
+
+
+def test_each_sign_is_asked_for_once_a_round_and_nothing_is_spoken():
+    visitor = begin(participant(signs=("a", "V", "I", "J", "Z"), rounds=2, participant="P7"))
+    for number in range(1, 11):
+        assert f"({number}/10)" in visitor.views[-1].instruction
+        visitor.spell(visitor.views[-1].target_label).lower(2.5)
+    trials = visitor.of(Trial)
+    assert sorted(trial.target for trial in trials) == sorted("AVIJZ" * 2)
+    assert {(trial.participant, trial.outcome, trial.result == trial.target) for trial in trials} == {
+        ("P7", "right", True)
+    }
+    assert all(len(trial.hands[0]) == 21 for trial in trials)
+    assert (len(visitor.of(Visit)), visitor.of(Word), visitor.of(Speech)) == (1, [], [])
+    assert "Thank you" in visitor.views[-1].instruction
+
+
+def test_the_first_answer_counts_and_a_held_hand_does_not_answer_the_next_prompt():
+    visitor = begin(participant(signs=("A",), rounds=2)).spell("L").hold("A", 5)
+    assert [(trial.outcome, trial.result) for trial in visitor.of(Trial)] == [("wrong", "L")]
+    assert visitor.views[-1].instruction == "Read as L. Lower your hand"
+
+
+def test_a_hand_that_is_not_read_is_a_rejection_with_its_landmarks():
+    (trial,) = begin(participant(signs=("A",))).hold("3", 7).of(Trial)
+    assert (trial.outcome, trial.result, len(trial.hands)) == ("rejected", "", 1)
+
+
+def test_the_next_visitor_gets_a_new_code_after_one_walks_away():
+    visitor = begin(participant()).wait(40)
+    assert [trial.outcome for trial in visitor.of(Trial)] == ["skipped"] * 3
+    assert "raise a hand" in visitor.views[-1].instruction
+    begin(visitor).spell("A").lower(2)
+    assert len({trial.participant for trial in visitor.of(Trial)}) == 2
+
+
+def test_an_unknown_sign_is_named():
+    with pytest.raises(IsharaError, match="names '7'"):
+        participant(signs=("7",))
