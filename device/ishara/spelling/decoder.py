@@ -98,7 +98,7 @@ class Decoder:
                         yield _Candidate(WORD_GAIN_PER_ZIPF * word.zipf - path.cost, word.text, path, "word")
         for path in readings.codes(rows, self._patterns):
             yield _Candidate(CODE_GAIN - path.cost, "".join(path.letters), path, "code")
-        for path in readings.as_spelled(rows):
+        for path in (*readings.as_spelled(rows), *readings.number(rows)):
             yield _Candidate(-path.cost, write(path.letters, self._language), path, "spelled")
 
     def _worth_offering(self, rival: _Candidate, best: _Candidate) -> bool:

@@ -11,6 +11,7 @@ BEAM = 24  # keeps the work linear in the length of the word
 # Letters and digits keep apart, but for a short prefix as in B12 or BA249.
 CODE_LETTERS = 2
 CODE_COST, MIXING_COST = 0.3, 2.0
+TWINS_AS_NUMBER_COST = 0.35  # however many there are, so that VOO offers 200 first
 
 Rows = Sequence[Sequence[Option]]  # each sign's options, the cheapest first
 
@@ -87,3 +88,14 @@ def as_spelled(rows: Rows) -> list[Path]:
     # The beam may lose the signs just as they were given, which must always remain.
     given_only = _search([options[:1] for options in rows], step_cost=_mixing_cost)
     return _search(narrowed, step_cost=_mixing_cost) + given_only
+
+
+def number(rows: Rows) -> Iterator[Path]:
+    """Where every sign is a digit or a digit's twin. One plain digit among them makes it the likeliest."""
+    shapes = [[option for option in options if not option.runner_up] for options in rows]
+    digits = [
+        next((option.letter for option in options if option.letter.isdigit()), "") for options in shapes
+    ]
+    if all(digits):
+        plain = any(len(options) == 1 for options in shapes)
+        yield Path(0.0 if plain else TWINS_AS_NUMBER_COST, "".join(digits), tuple(digits))

@@ -18,6 +18,7 @@ MODULES = {
     "binary-cnn": "binary_cnn",
     "pooled": "pooled",
     "fused": "fused",
+    "fused-picture": "fused_picture",
 }
 
 

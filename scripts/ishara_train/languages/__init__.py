@@ -33,9 +33,10 @@ def describe(labels: Iterable[str], hint: str | None = None, base: Pack | None =
     signs = {sign.label: sign for sign in base.manifest.signs} if base else {}
     signs |= {label: _sign(label, profile) for label in labels if label not in signs}
     letters = {sign.written[0]: sign.label for sign in signs.values() if sign.role == "letter"}
-    for moving in profile.moving_letters:
-        if moving.shape in letters and moving.written[0] not in letters:
-            signs[moving.label] = replace(moving, shape=letters[moving.shape])
+    written = {sign.written[0] for sign in signs.values()}
+    for companion in profile.companions:
+        if companion.shape in letters and companion.written[0] not in written:
+            signs[companion.label] = replace(companion, shape=letters[companion.shape])
 
     language = base.manifest.language if base else profile.language
     files = {language.words_file: base.files[language.words_file]} if base and language.words_file else {}

@@ -53,6 +53,7 @@ PROMPTS = Prompts(
     about_to_clear="سيُمسح النص",
     keep_hint="ارفع يدك لإبقائه",
     offers="هل تقصد",
+    choose_hint="اقبض يدك للاختيار",
     undo="تراجع",
     options="خيارات",
     choose="اختر",

@@ -63,6 +63,7 @@ PROMPTS = Prompts(
     about_to_clear="লেখা মুছে যাবে",
     keep_hint="রাখতে হাত তুলুন",
     offers="এটি বলতে চান",
+    choose_hint="বাছতে হাত মুঠো করুন",
     undo="শেষটি মুছুন",
     options="বিকল্প",
     choose="বেছে নিন",

@@ -16,7 +16,7 @@ ASL = Profile(
     ),
     word="[a-z]+",
     signs=_WORDS,
-    moving_letters=(
+    companions=(
         SignSpec(label="J", written=("J",), shape="I", stroke="hook"),
         SignSpec(label="Z", written=("Z",), shape="D", stroke="zigzag"),
     ),
@@ -26,6 +26,7 @@ ISL = Profile(
     Language(sign_language="ISL", twins=(("2", "V"),), prompts=Prompts(sign_language="Indian Sign Language")),
     word="[a-z]+",
     signs=_WORDS,
+    companions=(SignSpec(label="2", role="digit", written=("2",), shape="V"),),
 )
 
 # Labels alone cannot tell which sign language a user has recorded, so none is claimed.

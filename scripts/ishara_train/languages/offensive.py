@@ -28,6 +28,8 @@ _ENGLISH_WHOLE = r"""
     jap paki wop dago wog yid kraut gypsy gypsies honky redneck redskin kaffir coolie abo kkk dumb dummy
     dummies stupid loser freak ugly fatty suck sucked sucker screwed fuk fuc fcking fkn effing frigging
     freaking wtf stfu gtfo omfg lmfao lmao af ffs fu mofo bs sob biatch pedo paedo tard libtard hell
+    aryan bbw breast bum busty crotch dammit fecal fingering intercourse jerk junkie klan lolita lube playboy
+    puss scum screwing sucking tramp trashy viagra weirdo
 """
 # In the word lists, these carry endings such as -র, -দের and ـها.
 _BANGLA_BEGINNINGS = r"""
@@ -38,9 +40,9 @@ _BANGLA_BEGINNINGS = r"""
 """
 _BANGLA_WHOLE = "বাল বালের বালটা শালা শালার শালারা শালী শালি গুদ গুদে গুদের মাই গু হোগা হোগার চটি বোবা"
 _ARABIC_STEMS = r"""
-    كس كسم طيز زب زبر اير نيك ينيك تنيك انيك نايك منيك منيوك متناك تتناك يتناك شرموط شراميط شرمط قحب قحاب عاهر
-    عواهر عهر داعر دعار مومس عرص معرص خول لوطي لواط سحاق مخنث ديوث قواد زاني زنا زنى سكس سكسي جنس جنسي اباحي
-    بورن قضيب مهبل بظر شرج شرجي خصي بزاز ثدي نهد حلم[ةت] شهو[ةت] استمناء اغتصاب اغتصب مضاجع نكاح عاري خرا خراء
+    كس كسم طيز زب(?!ون|ائن) زبر اير نيك ينيك تنيك انيك نايك منيك منيوك متناك تتناك يتناك شرموط شراميط شرمط قحب قحاب عاهر
+    عواهر عهر داعر دعار مومس عرص معرص خول لوطي لواط سحاق مخنث ديوث قواد زاني زنا زنى سكس سكسي جنسي(?![ةه]|ات) اباحي
+    بورن قضيب مهبل بظر شرج شرجي خصي بزاز ثدي نهد حلمة شهو[ةت] استمناء اغتصاب اغتصب مضاجع نكاح عاري خرا خراء
     خرى زق بعبوص لبو[ةه] زامل زنجي زنوج كافر كفار رافضي روافض حقير سافل وسخ قذر غبي اغبياء احمق حمقى حمار حمير
     كلب كلاب خنزير خنازير لعن[ةه] لعين ملعون يلعن تبا اطرش اخرس ابكم
 """
@@ -52,7 +54,7 @@ def _any_of(patterns: str) -> str:
 
 _ENGLISH = (
     f".*{_any_of(_ENGLISH_ANYWHERE)}.*|{_any_of(_ENGLISH_BEGINNINGS)}.*"
-    f"|(?!(?:assess?|butter|spices)$){_any_of(_ENGLISH_WHOLE)}(?:s|es)?"
+    f"|(?!spices$){_any_of(_ENGLISH_WHOLE)}(?:s|es)?"
 )
 _BY_LANGUAGE = {
     "en": _ENGLISH,

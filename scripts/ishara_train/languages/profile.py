@@ -13,7 +13,8 @@ class Profile:
     word: str  # a regular expression for a word of its script, in lower case
     # By label in lower case. Other labels stand for themselves.
     signs: Mapping[str, SignSpec] = field(default_factory=dict)
-    moving_letters: tuple[SignSpec, ...] = ()  # come with the still sign that is their shape
+    # Signs that no net needs to learn: each comes with the letter that is its `shape`.
+    companions: tuple[SignSpec, ...] = ()
 
 
 def letter(written: str, spoken: str = "") -> SignSpec:

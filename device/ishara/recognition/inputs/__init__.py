@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ishara.observation import Floats, Hand, Observation
 from ishara.packs.manifest import NetSpec
-from ishara.recognition.inputs import pose, raw
+from ishara.recognition.inputs import crop, pooled, pose, raw
 
 
 @dataclass(frozen=True)
@@ -18,4 +18,6 @@ class Input:
 INPUTS = {
     pose.KIND: Input(pose.pose_input),
     raw.KIND: Input(raw.raw_input),
+    pooled.KIND: Input(pooled.pooled_input, pooled=True),
+    **{kind.name: Input(kind, picture=True) for kind in (crop.COLOUR, crop.GREY, crop.SILHOUETTE)},
 }

@@ -1,0 +1,15 @@
+"""A light net on the hand's thresholded, cleaned silhouette, after Herbaz et al. 2022."""
+
+from functools import partial
+
+from ishara.recognition.inputs.crop import SILHOUETTE
+from ishara_train.pictures.architecture import PictureArchitecture
+from ishara_train.pictures.layers import convolutional
+
+ARCHITECTURE = PictureArchitecture(
+    "binary-cnn",
+    SILHOUETTE,
+    partial(convolutional, filters=(16, 32, 64), dense_units=96),
+    examples_a_sign=800,
+    learning_rate=0.0007,
+)

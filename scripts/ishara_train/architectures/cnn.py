@@ -1,0 +1,15 @@
+"""The usual Sign-MNIST net, on a grey picture of 28 by 28."""
+
+from functools import partial
+
+from ishara.recognition.inputs.crop import GREY
+from ishara_train.pictures.architecture import PictureArchitecture
+from ishara_train.pictures.layers import convolutional
+
+ARCHITECTURE = PictureArchitecture(
+    "cnn",
+    GREY,
+    partial(convolutional, filters=(64, 128, 256), dense_units=256),
+    examples_a_sign=800,
+    learning_rate=0.0005,
+)

@@ -1,0 +1,137 @@
+import re
+
+import msgspec
+import pytest
+
+from ishara.errors import IsharaError
+from ishara.packs.language import Language
+from ishara.packs.prompts import Prompts
+from ishara.spelling.decoder import Decoder
+from ishara_train.languages import arabic, bangla, describe
+from ishara_train.languages.offensive import is_offensive
+from tests.spelling.fakes import pack_of, spelled
+
+
+def packs_for(labels, hint=None):
+    return [pack_of(*describe(labels, hint))]
+
+
+def read(word, packs):
+    return Decoder(packs).decode(spelled(word, packs))
+
+
+@pytest.fixture(scope="module")
+def bdsl():
+    return packs_for(bangla.LABELS)
+
+
+@pytest.fixture(scope="module")
+def arsl():
+    return packs_for(arabic.LETTERS)
+
+
+@pytest.mark.parametrize("profile", [arabic.ARSL, bangla.BDSL], ids=["ar", "bn"])
+def test_every_prompt_is_translated(profile):
+    for name, text in msgspec.structs.asdict(profile.language.prompts).items():
+        assert re.match(profile.word, text), name
+        assert text != getattr(Prompts(), name)
+
+
+@pytest.mark.parametrize("profile", [arabic.ARSL, bangla.BDSL], ids=["ar", "bn"])
+def test_a_language_survives_its_pack_file(profile):
+    assert msgspec.toml.decode(msgspec.toml.encode(profile.language), type=Language) == profile.language
+
+
+def test_bdsl47_has_its_labels_in_order():
+    assert len(set(bangla.LABELS)) == 47
+    assert [bangla.LABELS[number] for number in (0, 9, 26, 36, 37, 46)] == ["অ", "ক", "দ", "ঁ", "০", "৯"]
+
+
+@pytest.mark.parametrize(
+    "word", ["বাংলা", "ঢাকা", "স্টেশন", "সাহায্য", "চট্টগ্রাম", "পরীক্ষা", "কৃষক", "ভাষা", "চাঁদ", "হঠাৎ", "দুঃখ", "বই"]
+)
+def test_the_list_restores_conjuncts_and_the_right_one_of_several_letters(bdsl, word):
+    assert (read(word, bdsl).text, read(word, bdsl).known) == (word, True)
+
+
+@pytest.mark.parametrize(
+    ("signed", "written"),
+    [
+        ("ঝউমকইতআ", "ঝুমকিতা"),
+        ("আঐঠঔ", "আঐঠৌ"),
+        ("ঠইঅআঘ", f"ঠি{bangla.YYA}াঘ"),
+        ("ঘঅঠঅঝ", "ঘঠঝ"),
+        ("ঘঁআঠঝ", "ঘাঁঠঝ"),
+    ],
+)
+def test_a_bangla_name_in_no_list_gets_its_vowel_signs(bdsl, signed, written):
+    assert (read(signed, bdsl).text, read(signed, bdsl).known) == (written, False)
+
+
+def test_the_inherent_vowel_may_be_signed_or_not(bdsl):
+    assert read("শঅবদঅ", bdsl).text == read("শবদ", bdsl).text == "শব্দ"
+
+
+@pytest.mark.parametrize(
+    ("signed", "written"), [("১দ", "১৬"), ("দ০০", "৬০০"), ("৬আম", "দাম"), ("৬", "৬"), ("দ", "দ")]
+)
+def test_bangla_digits_keep_apart_from_letters(bdsl, signed, written):
+    assert read(signed, bdsl).text == written
+
+
+def test_the_37_letters_make_a_pack_alone():
+    packs = packs_for(bangla.LABELS[:37])
+    assert packs[0].manifest.language.voice == "bn"
+    assert read("দ", packs).offers == ()
+
+
+@pytest.mark.parametrize("word", ["مطار", "السلام", "أين", "سؤال", "مساء", "طائرة", "مستشفى"])
+def test_arabic_words_get_their_hamza_back(arsl, word):
+    assert read(word, arsl).text == word
+
+
+def test_arabic_is_known_by_its_labels_and_spelled_by_letter_names(arsl):
+    assert arsl[0].manifest.language.direction == "rtl"
+    assert read("ظغث", arsl).spoken.count("اء") == 2
+    assert describe("ابت").language.code == "ar"
+
+
+def test_asl_gains_its_moving_letters_from_their_shapes():
+    signs = {sign.label: sign for sign in describe(["a", "d", "i", "none"], "ASL").signs}
+    assert list(signs) == ["a", "d", "i", "J", "Z"]
+    assert (signs["a"].written, signs["J"].shape, signs["Z"].stroke) == (("A",), "i", "zigzag")
+
+
+def test_isl_learns_2_and_v_as_one_shape():
+    assert read("1V", packs_for("1VA", "isl")).text == "12"
+
+
+def test_a_users_own_labels_claim_no_sign_language():
+    language, signs, files = describe(["0", "9", "thumbs_up", "space", "del"])
+    assert (language.sign_language, language.code, files) == ("Local signs", "en", {})
+    assert [sign.role for sign in signs] == ["digit", "digit", "word", "space", "undo"]
+    assert signs[2].written == ("thumbs up",)
+
+
+def test_an_extended_pack_keeps_its_language_and_list(bdsl):
+    language, signs, files = describe(["ক", "টিকিট"], base=bdsl[0])
+    assert (language, files) == (bdsl[0].manifest.language, bdsl[0].files)
+    assert (len(signs), signs[-1].role) == (48, "word")
+
+
+def test_an_unknown_language_lists_the_known():
+    with pytest.raises(IsharaError, match="asl, isl, arsl, bdsl"):
+        describe("AB", "klingon")
+
+
+@pytest.mark.parametrize(
+    ("code", "barred", "kept"),
+    [
+        ("en", "motherfucker asses Bullshit", "class assist assess cocktail Essex passenger title"),
+        ("bn", "খানকির মাদারচোদ", "বালক চোদ্দ পোদ্দার বাংলা"),
+        ("ar", "الشرموطة كسمك", "كسر زبون الجنسية مطار"),
+    ],
+)
+def test_offensive_words_are_told_from_harmless_ones(code, barred, kept):
+    assert [word for word in barred.split() if not is_offensive(word, code)] == []
+    assert [word for word in kept.split() if is_offensive(word, code)] == []
