@@ -132,16 +132,16 @@ prepare_networks() {
     else
         "$1/bin/ishara" setup --dir "$2"
     fi
-    chmod -R u+w,a+rX "$2"
 }
 
-# The new release is built beside the running one, and takes its place only once it has read the settings.
+# The new release is built beside the running one, and takes its place only once it has read the settings and packs.
 install_program() {
     mkdir -p "$opt"
     unfinished=$(mktemp -d "$opt/release-XXXXXX")
     chmod 755 "$unfinished"
     make_environment "$unfinished"
     prepare_networks "$unfinished" "$unfinished/networks"
+    chmod -R u+w,a+rX "$unfinished/networks"
     read_settings "$unfinished"
     sync -f "$unfinished"
     ln -sfn "${unfinished##*/}" "$opt/next" && mv -T "$opt/next" "$opt/current"

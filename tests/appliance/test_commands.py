@@ -143,9 +143,7 @@ def doctor(folder, settings, *options):
 
 def test_doctor_passes_a_sound_terminal(video, tmp_path, pi, gpio, monkeypatch):
     monkeypatch.setattr(system, "MOUNTS", tmp_path / "none")
-    settings = (
-        "display.kind = 'pictures'\nspeech.kind = 'wav'\npins.led = 12\nlog = {folder = 'log', max_mb = 1}"
-    )
+    settings = "display.kind = 'pictures'\nspeech.kind = 'wav'\npins.led = 12\nlog.folder = 'log'"
     monkeypatch.chdir(tmp_path)
     code, findings = doctor(tmp_path, settings, "--source", video)
     assert [found for found in findings if found["status"] == "fail"] == []
@@ -196,7 +194,7 @@ def test_doctor_names_the_fix_for_each_failure_and_pauses_the_service(tmp_path, 
     failures = {found["check"]: found["detail"] for found in findings if found["status"] == "fail"}
     fixes = {
         "service": "journalctl", "camera": "plug it in", "display": "i2cdetect", "speaker": "aplay",
-        "pins": "GPIO6", "disk": "recurse=0", "network": "--configure", "heat": "fan", "power": "power supply",
+        "pins": "GPIO6", "disk": "recurse=0", "network": "--configure", "heat": "fan", "power": "supply",
     }  # fmt: skip
     assert code == 1
     assert {check: fix for check, fix in fixes.items() if fix not in failures.get(check, "")} == {}

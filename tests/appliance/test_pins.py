@@ -65,8 +65,8 @@ def test_a_pin_in_use_is_a_fault_until_it_is_free(gpio, monkeypatch):
     assert posted[-1] == Press("undo")
 
 
-def test_without_lgpio_there_is_an_error_and_no_fallback(monkeypatch):
-    monkeypatch.setattr(os, "environ", {})
+def test_without_lgpio_there_is_an_error_and_no_fallback(monkeypatch, tmp_path):
+    monkeypatch.setattr(os, "environ", {"HOME": str(tmp_path)})
     monkeypatch.setattr(Device, "pin_factory", None)
     monkeypatch.setitem(sys.modules, "lgpio", None)
     with pytest.raises(IsharaError, match="python3-lgpio"), ExitStack() as stack:

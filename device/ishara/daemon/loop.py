@@ -152,7 +152,8 @@ class Daemon:
 
     def _feed(self, item: Frame | Command | None) -> None:
         assert self._source
-        self._now_s = max(self._now_s, item.time_s if isinstance(item, Frame) else self._source.clock_s())
+        time_s = item.time_s if isinstance(item, Frame) else self._source.clock_s()
+        self._now_s = max(self._now_s, round(time_s, 4))  # it is written into every event
         now_s = time.monotonic()
         step = self._pipeline.feed(self._now_s, item, self._health.poll(now_s, self._now_s))
         if step.view.status in ("hand_seen", "come_closer"):

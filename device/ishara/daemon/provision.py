@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ishara.errors import IsharaError
+from ishara.packs.pack import load_pack
 from ishara.settings import Settings
 from ishara.settings.console import split_address
 from ishara.settings.loading import load_settings
@@ -42,7 +43,10 @@ def provisions(settings: Settings) -> Iterator[str]:
 
 if __name__ == "__main__":
     try:
-        for line in provisions(load_settings(Path(sys.argv[1]))):
+        chosen = load_settings(Path(sys.argv[1]))
+        for pack in chosen.packs:  # an upgrade must not replace a release that can still read them
+            load_pack(pack)
+        for line in provisions(chosen):
             print(line)
     except IsharaError as error:
         sys.exit(f"Error: {error}")

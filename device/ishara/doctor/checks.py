@@ -1,6 +1,6 @@
 """The checks, in the order in which a failure explains those after it."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 
 from ishara.daemon import board
 from ishara.daemon.plan import Plan, make_plan
@@ -9,8 +9,15 @@ from ishara.doctor.finding import Finding, examine
 from ishara.doctor.service import check_service, service_paused
 from ishara.outputs.screen import check_display, check_fonts
 from ishara.outputs.speech import check_speaker
+from ishara.packs.pack import Pack
 from ishara.settings import Settings
 from ishara.vision.store import ensure_networks
+
+
+def _check_display(settings: Settings, packs: Sequence[Pack]) -> str:
+    if settings.display.kind in ("auto", "none"):
+        return "none is set"
+    return f"showed the invitation on {check_display(settings, packs)}"
 
 
 def _check_recognition() -> str:
@@ -35,7 +42,7 @@ def run_checks(load: Callable[[], Settings]) -> Generator[Finding, None, None]:
     checks: dict[str, Callable[[], str]] = {
         "fonts": lambda: check_fonts(packs),
         "camera": lambda: parts.check_camera(settings.camera),
-        "display": lambda: check_display(settings, packs),
+        "display": lambda: _check_display(settings, packs),
         "speaker": lambda: check_speaker(settings, packs),
         "pins": lambda: parts.check_pins(settings.pins),
         "disk": lambda: system.check_disk(settings),

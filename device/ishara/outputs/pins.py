@@ -2,11 +2,12 @@
 
 import itertools
 import os
-import tempfile
 import threading
 from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
+
+import platformdirs
 
 from ishara.commands import Acknowledge, Command, PartState, Presence, Press
 from ishara.errors import IsharaError
@@ -37,9 +38,8 @@ def claim_pins(settings: PinSettings, post: Post, stack: ExitStack) -> dict[str,
     """The gpiozero devices by their key; `stack` closes them."""
     # Only lgpio drives a Pi 5, and gpiozero would fall back to another library with a mere warning.
     os.environ.setdefault("GPIOZERO_PIN_FACTORY", "lgpio")
-    os.environ.setdefault(
-        "LG_WD", tempfile.gettempdir()
-    )  # lgpio makes pipes here, else in the working folder
+    if "LG_WD" not in os.environ:  # lgpio makes its pipes there, or else in the working folder
+        os.environ["LG_WD"] = platformdirs.user_cache_dir("ishara", ensure_exists=True)
     devices = {}
     try:
         from gpiozero import DigitalInputDevice, DigitalOutputDevice
