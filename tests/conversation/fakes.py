@@ -80,6 +80,10 @@ def make_pack(name, signs, language, **fields):
     return Pack(manifest, {"words": words})
 
 
+def shape_of(char):
+    return MOVING.get(char, char)[0]
+
+
 def letter(label):
     shape, stroke = MOVING.get(label, ("", ""))
     return SignSpec(label=label, written=(label,), shape=shape, stroke=stroke)
@@ -169,7 +173,7 @@ class Visitor:
 
     def spell(self, text, hold_s=0.8):
         for before, char in pairwise(" " + text):
-            if char == before:
+            if shape_of(char) == shape_of(before):
                 self.move(0.25, wrist=HOME + 1 if self.wrist == HOME else HOME)
             if char in MOVING:
                 self.hold(MOVING[char][0], hold_s).draw(MOVING[char][1]).move(0.3)

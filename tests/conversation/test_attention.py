@@ -1,7 +1,11 @@
+import numpy as np
+import pytest
+
 from ishara.events import Speech
-from ishara.observation import Observation
+from ishara.observation import Needs, Observation
 from ishara.recognition.attention import choose_hands
-from tests.conversation.fakes import HOME, SHAPES, Visitor, hand_at, points_of
+from ishara.recognition.reading import Reading
+from tests.conversation.fakes import HOME, SHAPES, LikenessClassifier, Visitor, hand_at, points_of
 
 HANGING = hand_at(points_of(SHAPES["hanging"]), 9 + 8j, identity=1)
 PHONE = hand_at(points_of(SHAPES["raise"]), 9 + 3j, identity=1)
@@ -20,6 +24,33 @@ def test_a_resting_hand_is_not_read_and_does_not_hold_the_word_open():
     visitor.spell("GATE")
     assert [skeleton.attended for skeleton in visitor.view.skeletons] == [False, True]
     assert visitor.lower().words == ["GATE"]
+
+
+@pytest.mark.parametrize("signs_first", [True, False])
+def test_a_hand_that_lies_on_the_counter_is_not_read(signs_first):
+    visitor = Visitor()
+    if signs_first:  # where only the height of the signs shows it to be lowered
+        visitor.move(0.3, wrist=HOME - 2j).spell("GA")
+    visitor.other_hands = (hand_at(points_of(SHAPES["H"]), 9 + (7j if signs_first else 9j), identity=1),)
+    visitor.spell("TE" if signs_first else "GATE").lower(8)
+    visitor.other_hands = ()
+    assert visitor.move(5).words == ["GATE"]
+
+
+def test_two_handed_signs_may_differ_in_the_second_hand_alone(monkeypatch):
+    class Pointing(LikenessClassifier):
+        needs = Needs(hands=2)
+
+        def read(self, observation, hands):
+            label = "AEI"[round(min(hand.points[0, 0] for hand in hands) * 640 / 45) - 3]
+            return Reading(self.labels, np.array([each == label for each in self.labels], float), 1.0, True)
+
+    monkeypatch.setattr("ishara.recognition.alphabet.Classifier", Pointing)
+    visitor = beside(hand_at(points_of(SHAPES["raise"]), 7 + 4j, identity=1))
+    visitor.shape, visitor.wrist = SHAPES["1"], HOME
+    for place in (HOME, HOME - 1, HOME - 2):
+        visitor.move(0.1, wrist=place).move(1.5)
+    assert visitor.end().words == ["IEA"]
 
 
 def test_somebody_behind_does_not_take_over():

@@ -78,10 +78,11 @@ def test_a_long_reply_stays_until_it_can_have_been_read():
         assert visitor.wait(70).view.reply == ""
 
 
-def test_a_reply_gives_way_once_the_visitor_spells_again():
-    visitor = Visitor().send(Reply("Which gate?")).spell("GA")
-    assert visitor.view.reply
-    assert visitor.lower(10).spell("TE").view.reply == ""
+def test_a_reply_gives_way_to_the_visitors_answer_but_not_before_it_was_seen():
+    visitor = Visitor().spell("GA").send(Reply("Which gate?")).spell("TE", 4).lower()
+    assert (visitor.view.reply, visitor.view.spoken) == ("", "GATE")
+    assert visitor.wait(10).view.reply == "Which gate?"
+    assert visitor.spell("AB").lower().wait(10).view.reply == ""
 
 
 def test_marks_are_recorded():

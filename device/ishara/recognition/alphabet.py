@@ -13,6 +13,7 @@ from ishara.recognition.classifier import Classifier
 from ishara.spelling.twins import twin_signs
 
 RUNNERS_UP = 5
+STROKE_CONFIDENCE = 0.9
 LATER_PACK_WEIGHT = 0.7  # where two packs are equally sure, the one named first leads
 
 
@@ -44,18 +45,21 @@ class Alphabet:
             self.classifiers, self._places, self._thresholds, strict=True
         ):
             reading = classifier.read(observation, hands[: classifier.needs.hands])
-            scores[places] += reading.probabilities * (weight * reading.confidence + 1e-6)
-            sureness, confidence = max(
-                (sureness, confidence), (reading.confidence / threshold, reading.confidence)
-            )
+            shapes = np.bincount(places, reading.probabilities, len(self.signs))
+            # Twins within one pack split a shape's probability, which is no doubt about the shape.
+            belief = min(reading.confidence * float(shapes.max() / reading.probabilities.max()), 1.0)
+            scores += shapes * (weight * belief + 1e-6)
+            sureness, confidence = max((sureness, confidence), (belief / threshold, belief))
             weight = LATER_PACK_WEIGHT
         return Glance(scores / scores.sum(), int(scores.argmax()), confidence, sureness)
 
-    def certain(self, sign: int, confidence: float) -> Glance:
-        """A reading that geometry has made, and not a net."""
-        scores = np.zeros(len(self.signs))
-        scores[sign] = 1
-        return Glance(scores, sign, confidence, 1.0)
+    def moving_sign(self, sign: int, share: float) -> Glance:
+        """A reading that geometry has made, and not a net. The rest of the belief is in its still shape."""
+        scores = np.array([float(other.label == self.signs[sign].shape) for other in self.signs]) * (
+            1 - share
+        )
+        scores[sign] = share
+        return Glance(scores, sign, STROKE_CONFIDENCE, 1.0)
 
     def slot(self, given: int, evidence: Floats) -> tuple[tuple[SignSpec, float], ...]:
         """The sign given, then its runners-up."""

@@ -40,6 +40,7 @@ class Composer:
             picture=any(need.picture for need in needs),
             face=any(need.face for need in needs),
         )
+        self.two_handed = bool(self._speller and self._speller.hand_count > 1)  # its letters, that is
         self._signed: tuple[Utterance, ...] = ()  # one word sign, or close ones to choose from
         self.raised_s = -math.inf  # when the hand last came up
         self.signing = False  # in the newest frame
@@ -55,7 +56,9 @@ class Composer:
 
     @property
     def text(self) -> str:
-        return self._decoded.text if self._decoded else self._signed[0].text if self.is_word_sign else ""
+        """A word sign stays in front of letters until they prove to be a word of their own."""
+        signed = self._signed[0].text if self.is_word_sign else ""
+        return f"{signed} {self._decoded.text}".lstrip() if self._decoded else signed
 
     @property
     def is_word_sign(self) -> bool:
@@ -162,13 +165,13 @@ class Composer:
         if self._speller is None:
             return []
         self._speller.reader.restart()
-        self._speller.drop_fleeting()
+        self._speller.settle()
         return self._speller.announcer.release(now_s) if self._decoded else []
 
-    def yield_to_control(self, since_s: float) -> None:
+    def drop_lead_in(self, since_s: float) -> None:
+        """A hand on its way to a control may pause in a letter, such as the fist of a thumb down."""
         if self._speller:
             self._speller.withdraw(lambda hold: hold.start_s > since_s - LEAD_IN_S * 2)
-        self.start_afresh(None)
 
     def start_afresh(self, posture: Posture | None) -> None:
         """The hand's present `posture` is no sign."""
@@ -182,8 +185,7 @@ class Composer:
         outcomes = self._end_signed()
         if (speller := self._speller) is None:
             return outcomes
-        speller.drop_fleeting()
-        speller.decode()
+        speller.settle()
         if speller.decoded and (asked or speller.deliberate):
             return outcomes + self._end_spelled(now_s, speller, speller.decoded)
         return outcomes + self.cancel(now_s)

@@ -9,16 +9,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ishara.commands import Acknowledge, Command, EndOfInput, Mark, PartState, Presence, Press, Reply
-from ishara.events import Cleared, Event, Fault, Marked, PackChanged, Recovered, Undo, Visit
+from ishara.events import Cleared, Event, Fault, Marked, PackChanged, Recovered, Speech, Undo, Visit
 from ishara.observation import Needs, Observation
 from ishara.packs.pack import Pack
+from ishara.recognition.attention import LOST_S
 from ishara.recognition.composer import Composer, Outcome
 from ishara.recognition.controls import Fired
 from ishara.recognition.countdown import SpeechCountdown
 from ishara.recognition.message import Message, Utterance
+from ishara.recognition.reply import StaffReply
 from ishara.recognition.staff import StaffLine
 from ishara.recognition.visit import VisitClock
-from ishara.recognition.watcher import LOST_S, Watcher
+from ishara.recognition.watcher import Watcher
 from ishara.settings import Settings
 from ishara.spelling.site import read_site_words
 from ishara.view import Option, View
@@ -57,6 +59,7 @@ class Conversation:
         self._visit = VisitClock(settings.conversation)
         self._message = Message()
         self._staff = StaffLine(can_call_staff)
+        self._reply = StaffReply()
         self._faults: dict[str, str] = {}
         self._idle_raises = 0
         self._now_s = 0.0
@@ -68,10 +71,23 @@ class Conversation:
     def needs(self) -> Needs:
         return self._composer.needs
 
+    @property
+    def can_call_staff(self) -> bool:
+        return self._staff.can_call
+
+    @can_call_staff.setter
+    def can_call_staff(self, can_call: bool) -> None:
+        self._staff.can_call = can_call
+
     def take_over(self, old: "Conversation") -> None:
         """Carries on from the conversation that ran before a reload."""
-        old._staff.can_call = self._staff.can_call
-        self._staff, self._message, self._faults = old._staff, old._message, old._faults
+        old.can_call_staff = self.can_call_staff
+        self._staff, self._reply, self._message, self._faults = (
+            old._staff,
+            old._reply,
+            old._message,
+            old._faults,
+        )
         old._watcher.attention.min_palm_share = self._watcher.attention.min_palm_share
         self._watcher, self._now_s, self._frame_s = old._watcher, old._now_s, old._frame_s
         self._watcher.controls.show(())
@@ -99,11 +115,9 @@ class Conversation:
         self._frame_s = self._now_s
         sighting = self._watcher.see(self._now_s, observation, self._composer)
         self._idle_raises += sighting.raised
-        answering = self._composer.signing and (self._composer.speakable or self._composer.awaits_choice)
-        if answering or sighting.fired:
+        signing = self._composer.signing and (self._composer.speakable or self._composer.awaits_choice)
+        if signing or sighting.fired:
             self._note_visitor()
-        if answering:
-            self._staff.make_room(self._now_s)
         if sighting.working or (sighting.raised and self._idle_raises <= MAX_IDLE_RAISES):
             self._countdown.hold_back(self._now_s)
             if self._visit.open and sighting.raised:
@@ -121,7 +135,7 @@ class Conversation:
             case Presence(present=False):  # somebody's arrival extends nothing: it may be the next visitor
                 self._visit.hurry(self._now_s)
             case Reply(text):
-                self._record(self._staff.show_reply(self._now_s, text))
+                self._record(self._reply.receive(self._now_s, text))
             case Acknowledge(call_id):
                 self._record(self._staff.acknowledge(self._now_s, call_id))
             case Mark(word_id, right):
@@ -227,9 +241,13 @@ class Conversation:
         self._staff.tick(self._now_s)
         if self._countdown.step(self._now_s, self._composer, self._watcher.hand_up):
             self._record(self._composer.finish(self._now_s))
-        if self._staff.reply and not self._visit.open and self._now_s >= self._staff.read_by_s:
-            self._staff.reply = ""
-        self._visit.keep_until(self._staff.read_by_s)
+        if any(isinstance(event, Speech) for event in self._events):
+            self._reply.step_aside(self._now_s)
+        self._reply.tick(self._now_s, covered=bool(self._composer.text or self._watcher.controls.menu))
+        if self._reply.unread:
+            self._visit.postpone(self._now_s)
+        elif not self._visit.open:
+            self._reply.drop()
         if self._visit.over(self._now_s):
             self._clear()
 
@@ -237,7 +255,7 @@ class Conversation:
         """A call stays open: its visitor may have stepped aside to wait."""
         self._composer.cancel(self._now_s)
         self._message = Message()
-        self._staff.reply = ""
+        self._reply.drop()
         self._staff.decline()
         self._visit.close()
         self._events.append(Cleared(time_s=self._now_s))
@@ -265,8 +283,8 @@ class Conversation:
             clear_in_s=clearing.left_s if clearing else None,
             countdown_share=running.share if (running := speaking or clearing) else 0.0,
             staff=self._staff.state,
-            reply=self._staff.reply,
-            reply_age_s=round(self._now_s - self._staff.replied_s, 1) if self._staff.reply else 0.0,
+            reply=self._reply.shown,
+            reply_age_s=round(self._reply.age_s, 1),
             faults=tuple(self._faults),
             can_switch_pack=len(self._composers) > 1,
             skeletons=watcher.skeletons,

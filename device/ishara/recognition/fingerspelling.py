@@ -17,9 +17,8 @@ from ishara.recognition.trail import Trail
 # A hand that has changed less than this is not read again, until its reading is so old.
 UNCHANGED = 0.04
 FRESH_S = 0.15
-STROKE_CONFIDENCE = 0.9
-STROKE_WORTH_S = 1.0  # a drawn letter is as deliberate as a still one held so long
-STROKE_TAIL_S = 0.4  # the rest of a stroke that is already known begins no other
+PICTURED_SHARE = 0.7  # some people's I leans as far, so the word list may still settle it
+STROKE_WORTH_S = 2.0  # a drawn letter is as deliberate as a still one held so long
 LEFT_SHAPE = 0.5  # palm lengths
 LEFT_REACH = 0.4
 
@@ -46,7 +45,7 @@ class Fingerspelling:
         self._last_read: tuple[Posture, Glance] | None = None
         self._passing_over: Posture | None = None
         self._rested: Posture | None = None
-        self._was_moving = False
+        self._just_drawn: int | None = None  # until another letter is given
 
     def may_become_stroke(self, hold: Hold) -> bool:
         return self.alphabet.signs[hold.sign].label in self._shapes and self._pen.finger in self._moving_signs
@@ -56,14 +55,17 @@ class Fingerspelling:
         self.smoother.restart()
         self._pen.lift()
         self._last_read, self._passing_over, self._rested = None, passing_over, None
+        self._just_drawn = None
 
     def step(
         self, elapsed_s: float, observation: Observation, hands: Sequence[Hand], trail: Trail
     ) -> Letter | None:
         posture = trail.postures[-1]
-        if self._passing_over is None or posture.time_s - self._passing_over.time_s > STROKE_TAIL_S:
+        if len(trail.postures) == 1:  # another hand
+            self._pen.lift()
+        if self._passing_over is None:
             self._pen.add(posture, trail.still)
-        if drawn := self._drawn(trail):
+        if drawn := self._drawn(posture):
             return drawn
         if self._passing_over and not self._has_left(self._passing_over, trail):
             return None
@@ -72,6 +74,9 @@ class Fingerspelling:
         if (judged := self.smoother.step(elapsed_s, trail, glance)) is None:
             return None
         verdict, hold = judged
+        if hold.sign == self._just_drawn:  # the stroke ends in the pose that a chart pictures
+            return None
+        self._just_drawn = None
         return Letter(verdict, hold, hold.start_s if self.alphabet.signs[hold.sign].stroke else None)
 
     def _has_left(self, shape: Posture, trail: Trail) -> bool:
@@ -85,21 +90,17 @@ class Fingerspelling:
         if self._rested is None:
             self._rested = posture if trail.still else None
             return False
-        return max(posture.reshaped(self._rested), posture.moved(self._rested) / 2) > LEFT_SHAPE
+        return max(posture.reshaped(self._rested), posture.moved(self._rested)) > LEFT_SHAPE
 
-    def _drawn(self, trail: Trail) -> Letter | None:
-        moving, self._was_moving = self._was_moving or not trail.still, not trail.still
+    def _drawn(self, posture: Posture) -> Letter | None:
         sign = self._moving_signs.get(self._pen.finger or 0)
-        postures = self._pen.postures
-        if sign is None or not moving or len(postures) < 4:
+        if sign is None or (since_s := self._pen.drawn(STROKES[self.alphabet.signs[sign].stroke])) is None:
             return None
-        if (start := STROKES[self.alphabet.signs[sign].stroke].find(postures)) is None:
-            return None
-        hold = Hold.begin(self.alphabet.certain(sign, STROKE_CONFIDENCE), postures[-1], STROKE_WORTH_S)
-        hold.start_s, hold.sure = postures[-1].time_s, True
-        letter = Letter("given", hold, drawn_since_s=postures[start].time_s)
-        self.restart(passing_over=postures[-1])
-        return letter
+        hold = Hold.begin(self.alphabet.moving_sign(sign, 1.0), posture, STROKE_WORTH_S)
+        hold.start_s, hold.sure, hold.drawn = posture.time_s, True, True
+        self.restart(passing_over=posture)
+        self._just_drawn = sign
+        return Letter("given", hold, since_s)
 
     def _read(self, observation: Observation, hands: Sequence[Hand], posture: Posture) -> Glance:
         if self._last_read:
@@ -109,7 +110,7 @@ class Fingerspelling:
         glance = self.alphabet.read(observation, hands)
         sign = self._moving_signs.get(posture.lone_finger() or 0)
         if sign is not None and self._is_pictured(self.alphabet.signs[sign], posture, glance):
-            glance = self.alphabet.certain(sign, STROKE_CONFIDENCE)
+            glance = self.alphabet.moving_sign(sign, PICTURED_SHARE)
         self._last_read = posture, glance
         return glance
 

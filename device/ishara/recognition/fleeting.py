@@ -9,30 +9,20 @@ from ishara.recognition.smoother import Hold
 
 # The longest that such a pause lasts: in seconds, and as a share of a letter that was meant.
 PAUSE_S, PAUSE_SHARE = 0.5, 0.25
-# Longer, where the pack was unsure of it or the next letter only adjusts it.
+# Longer, where the pack was unsure of it.
 FUMBLE_S, FUMBLE_SHARE = 1.2, 0.35
 UNSURE_CONFIDENCE = 0.75
-ADJUSTMENT = 0.5  # palm lengths
 
 
 def fleeting(holds: Sequence[Hold]) -> list[Hold]:
+    holds = [hold for hold in holds if not hold.drawn]
     if len(holds) < 2:
         return []
     lengths_s = sorted(hold.held_s for hold in holds)
     # Anyone may linger on one letter, so it takes two long ones to show a slow pace.
     pace_s = min(lengths_s[len(holds) // 2], lengths_s[-2])
-    found = []
-    for hold, following in zip(holds, [*holds[1:], None], strict=True):
-        if hold.confidence < UNSURE_CONFIDENCE:
-            limit_s = min(FUMBLE_S, FUMBLE_SHARE * lengths_s[len(holds) // 2])
-        elif (
-            following
-            and following.sign != hold.sign
-            and following.posture.reshaped(hold.posture) < ADJUSTMENT
-        ):
-            limit_s = min(FUMBLE_S, FUMBLE_SHARE * pace_s)
-        else:
-            limit_s = min(PAUSE_S, PAUSE_SHARE * pace_s)
-        if hold.held_s < limit_s:
-            found.append(hold)
-    return found
+    pause_s = min(PAUSE_S, PAUSE_SHARE * pace_s)
+    fumble_s = min(FUMBLE_S, FUMBLE_SHARE * lengths_s[len(holds) // 2])
+    return [
+        hold for hold in holds if hold.held_s < (fumble_s if hold.confidence < UNSURE_CONFIDENCE else pause_s)
+    ]

@@ -1,7 +1,7 @@
 """The few measures of a hand that attention, controls and strokes share."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -40,6 +40,11 @@ class Posture:
         reach = tuple(math.dist(wrist, points[tip]) / px for tip, px in zip(TIPS, knuckles_px, strict=True))
         return cls(time_s, points, centre, size_px, tips, reach)
 
+    def beside(self, other: "Posture") -> "Posture":
+        """In a two-handed sign, where the other hand points is part of the shape."""
+        places = (other.centre, other.at(TIPS[INDEX]))
+        return replace(self, tips=(*self.tips, *((place - self.centre) / self.size_px for place in places)))
+
     def at(self, point: int) -> complex:
         return complex(*self.points[point][:2])
 
@@ -63,7 +68,7 @@ class Posture:
 
     def reshaped(self, other: "Posture") -> float:
         """How far the two fingertips that moved most did so against the palm, in palm lengths."""
-        *_, second, first = sorted(abs(a - b) for a, b in zip(self.tips, other.tips, strict=True))
+        *_, second, first = sorted(abs(a - b) for a, b in zip(self.tips, other.tips, strict=False))
         return (first + second) / 2
 
     def moved(self, other: "Posture") -> float:

@@ -21,7 +21,7 @@ ALIKE_SHARE = 0.5
 REVISION_LEAD = 1.3
 # The same sign is given again once the hand has slid, bounced or relaxed: this far, in palm lengths, within
 # this time. Swaying covers as much ground, but more slowly.
-RELEASES = ((0.55, 0.2), (1.1, 0.6))
+RELEASES = ((0.55, 0.17), (0.9, 0.45))
 BOUNCE_GROWTH = 0.45  # a hand that bounces towards the camera grows by this share for each palm length
 DRIFT_S = 0.5
 SETTLED_SPEED = 0.9
@@ -41,7 +41,9 @@ class Hold:
     confidence_sum: float = 0.0
     sureness_sum: float = 0.0
     sure: bool = False  # the pack has accepted it for a whole hold's time
+    moved_before_s: float = 0.0  # how long the hand had moved about before it
     moved_after_s: float = 0.0  # how long the hand moved about before the next sign
+    drawn: bool = False  # made by a stroke, so its length is only nominal
     two_handed: bool = False  # a hand that the sign does not need was beside it
 
     @classmethod
@@ -146,13 +148,14 @@ class Smoother:
     def _released(self, trail: Trail) -> bool:
         """Whether the hand has slid, bounced or relaxed since it came to rest in the sign given."""
         now = trail.postures[-1]
-        if self._settled_s is None:
+        if self._settled_s is None or len(trail.postures) < 2:
             self._settled_s = now.time_s if trail.speed < SETTLED_SPEED else None
             return False
+        last = trail.postures[-2]
         for distance, within_s in RELEASES:
-            rest = trail.ago(min(within_s, now.time_s - self._settled_s))
+            rest = trail.ago(min(within_s + now.time_s - last.time_s, now.time_s - self._settled_s))
             # Two frames must agree, since the tracker can slip for one.
-            if all(_departure(rest, posture) > distance for posture in (now, trail.postures[-2])):
+            if all(_departure(rest, posture) > distance for posture in (now, last)):
                 return True
         return False
 

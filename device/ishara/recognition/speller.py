@@ -9,20 +9,16 @@ from ishara.packs.pack import Pack
 from ishara.recognition.announcer import Announcer
 from ishara.recognition.attention import Focus
 from ishara.recognition.fingerspelling import Fingerspelling, Letter
-from ishara.recognition.fleeting import fleeting
+from ishara.recognition.fleeting import PAUSE_S, fleeting
+from ishara.recognition.intent import MAX_HOLD_S, is_deliberate
 from ishara.recognition.smoother import Hold
+from ishara.recognition.strokes import STROKES
 from ishara.recognition.trail import Trail
 from ishara.spelling.decoder import Decoded, Decoder
 
 MAX_LETTERS = 40
-# Gestures and word signs pass through letter shapes too, but briefly and amid movement.
-DELIBERATE_S = 0.8
-TWO_HANDED_S = 2.0  # where a second hand is at work beside a one-handed alphabet's
+MIN_TRIMMED_LETTERS = 3
 BESIDE = 3.0  # palm lengths
-FEW_LETTERS = 2
-HELD_SHARE, HELD_SHARE_OF_FEW = 0.4, 0.6
-MAX_BETWEEN_S = 1.0  # more than this between two letters is a hesitation, and counts no further
-MAX_HOLD_S = 10.0  # a hand that keeps one shape so long, and no other, is holding something
 STROKE_WAIT_S = 2.0
 LEAD_IN_S = 0.3  # a letter read this long before a movement was the hand getting ready for it
 
@@ -32,7 +28,7 @@ class Speller:
         self.reader = Fingerspelling(packs, hold_s)
         self.alphabet = self.reader.alphabet
         self.decoder = decoder
-        self._hands = max(classifier.needs.hands for classifier in self.alphabet.classifiers)
+        self.hand_count = max(classifier.needs.hands for classifier in self.alphabet.classifiers)
         self.announcer = Announcer(self.alphabet)
         self.holds: list[Hold] = []
         self.decoded: Decoded | None = None  # None until a letter is sure
@@ -43,14 +39,8 @@ class Speller:
 
     @property
     def deliberate(self) -> bool:
-        if self.decoded is None or (len(self.holds) == 1 and self.holds[0].held_s > MAX_HOLD_S):
-            return False
-        sure_s = sum(hold.sure_s for hold in self.holds)
-        held_s = sum(hold.held_s for hold in self.holds)
-        between_s = sum(min(hold.moved_after_s, MAX_BETWEEN_S) for hold in self.holds)
-        needed_s = TWO_HANDED_S if self.holds[0].two_handed else DELIBERATE_S
-        share = HELD_SHARE if len(self.holds) > FEW_LETTERS else HELD_SHARE_OF_FEW
-        return sure_s >= needed_s and held_s >= share * (held_s + between_s)
+        word = self.decoded
+        return word is not None and is_deliberate(self.holds, word.known, any(map(str.isdigit, word.text)))
 
     def holding(self, time_s: float) -> bool:
         return any(hold.end_s == time_s and hold.held_s < MAX_HOLD_S for hold in self.holds[-1:])
@@ -67,9 +57,9 @@ class Speller:
                 top = self.alphabet.top(hold.sign, hold.evidence)
                 events.append(Rejection(time_s=now_s, pack=self.alphabet.pack_names[hold.sign], top=top))
             elif letter.verdict == "given" or hold in self.holds:
-                role = self._take(letter)
+                role = self._take(letter, trail)
                 if role:
-                    self.announcer.add(hold, observation, hands[: self._hands])
+                    self.announcer.add(hold, observation, hands[: self.hand_count])
         if self.holds and self.decoded is None and self.holds[-1].sure:
             self.decode()
         if self.holds:
@@ -87,29 +77,38 @@ class Speller:
     def _watch(self, last: Hold, elapsed_s: float, focus: Focus, trail: Trail) -> None:
         if not trail.still:
             last.moved_after_s += elapsed_s
-        elif len(focus.seen) > self._hands and focus.seen[0].posture.moved(focus.seen[1].posture) < BESIDE:
+        elif (
+            len(focus.seen) > self.hand_count and focus.seen[0].posture.moved(focus.seen[1].posture) < BESIDE
+        ):
             last.two_handed = True
 
-    def _take(self, letter: Letter) -> Role | None:
+    def _take(self, letter: Letter, trail: Trail) -> Role | None:
         hold = letter.hold
+        if letter.verdict == "given":
+            moving_s = trail.take_moving_s()
+            hold.moved_before_s = 0.0 if hold.drawn else moving_s
         self.withdraw(lambda other: other is hold)
         if (since_s := letter.drawn_since_s) is not None:
             self.withdraw(lambda other: self._led_into(other, hold, since_s))
         role = self.alphabet.signs[hold.sign].role
         if role in ("space", "undo"):
             return role if hold.sure else None
-        self.drop_fleeting()
+        self.withdraw(fleeting(self.holds).__contains__)
         self.holds.append(hold)
         self.decode()
         return role
 
     def _led_into(self, hold: Hold, moving: Hold, since_s: float) -> bool:
         """Whether the hand only paused in `hold`, before or during the stroke that began at `since_s`."""
-        sign = self.alphabet.signs[hold.sign]
-        if hold.end_s < since_s - LEAD_IN_S or sign.stroke:
+        if hold.drawn or hold.end_s < since_s - LEAD_IN_S:
             return False
-        is_its_shape = sign.label == self.alphabet.signs[moving.sign].shape or sign.role == "digit"
-        return is_its_shape or hold.start_s > since_s or not hold.sure
+        if hold.start_s > since_s or not hold.sure:
+            return True
+        sign = self.alphabet.signs[moving.sign]
+        is_its_shape = self.alphabet.signs[hold.sign].label in (sign.shape, sign.label)
+        if not moving.drawn:
+            return is_its_shape and hold.sign != moving.sign and hold.held_s < PAUSE_S
+        return is_its_shape or STROKES[sign.stroke].starts_from(hold.posture)
 
     def withdraw(self, unwanted: Callable[[Hold], bool]) -> None:
         """Takes back letters that the visitor never meant."""
@@ -118,9 +117,18 @@ class Speller:
             self.announcer.withdraw(removed)
             self.decode()
 
-    def drop_fleeting(self) -> None:
-        """For between holds, when all their lengths are known."""
+    def settle(self) -> None:
+        """Looks over the word once the hand has left it, when the length of every hold is known."""
         self.withdraw(fleeting(self.holds).__contains__)
+        self.decode()
+        if self.decoded is None or self.decoded.known:
+            return
+        # A hand that waits before or after a word can look faintly like a letter.
+        for edge in (self.holds[-1], self.holds[0]):
+            rest = [hold for hold in self.holds if hold is not edge]
+            if not edge.sure and len(rest) >= MIN_TRIMMED_LETTERS and self._read(rest).known:
+                self.withdraw([edge].__contains__)
+                return
 
     def undo(self) -> str:
         removed = self.alphabet.signs[self.holds.pop().sign].written[0]
@@ -128,8 +136,10 @@ class Speller:
         return removed
 
     def decode(self) -> None:
-        slots = [self.alphabet.slot(hold.sign, hold.evidence) for hold in self.holds]
-        self.decoded = self.decoder.decode(slots) if any(hold.sure for hold in self.holds) else None
+        self.decoded = self._read(self.holds) if any(hold.sure for hold in self.holds) else None
+
+    def _read(self, holds: Sequence[Hold]) -> Decoded:
+        return self.decoder.decode([self.alphabet.slot(hold.sign, hold.evidence) for hold in holds])
 
     def clear(self) -> None:
         self.announcer = Announcer(self.alphabet)

@@ -1,26 +1,20 @@
-"""The visitor's line to staff: a call, its acknowledgement, and their reply."""
+"""The visitor's line to staff: a call and its acknowledgement."""
 
 import math
 import secrets
 
-from ishara.events import Event, Replied, StaffAcknowledged, StaffCalled
+from ishara.events import Event, StaffAcknowledged, StaffCalled
 from ishara.view import Staff
 
 CONFIRM_S = 20.0
 CALL_AGAIN_S = 30.0  # an open call rings again only after this
 CALLED_S = 600.0  # how long the screen waits for staff; the call itself stays with them
 COMING_S = 180.0
-MAX_REPLY_CHARACTERS = 1000
-# Long enough for a slow reader to see every page of a small display twice.
-REPLY_S = 15.0
-REPLY_S_PER_CHARACTER = 0.3
 
 
 class StaffLine:
     def __init__(self, can_call: bool) -> None:
         self.can_call = can_call
-        self.reply = ""
-        self.replied_s = 0.0
         self._state: Staff = "available"
         self._until_s = math.inf
         self._call_id: str | None = None
@@ -32,11 +26,6 @@ class StaffLine:
         if self._asked_s is not None:
             return "confirm"
         return "unavailable" if self._state == "available" and not self.can_call else self._state
-
-    @property
-    def read_by_s(self) -> float:
-        """When the reply has been shown long enough."""
-        return self.replied_s + REPLY_S + REPLY_S_PER_CHARACTER * len(self.reply) if self.reply else -math.inf
 
     def may_call(self, now_s: float) -> bool:
         return self.can_call and (self._call_id is None or now_s - self._rang_s >= CALL_AGAIN_S)
@@ -66,18 +55,6 @@ class StaffLine:
             self._call_id = None
             self._enter("coming", now_s + COMING_S)
         return [StaffAcknowledged(time_s=now_s, call_id=call_id)]
-
-    def show_reply(self, now_s: float, text: str) -> list[Event]:
-        text = " ".join(text.split())[:MAX_REPLY_CHARACTERS]
-        if not text:
-            return []
-        self.reply, self.replied_s = text, now_s
-        return [Replied(time_s=now_s, text=text)]
-
-    def make_room(self, now_s: float) -> None:
-        """The visitor signs again, and a small display cannot show both. The reply first gets one reading."""
-        if now_s >= (self.replied_s + self.read_by_s) / 2:
-            self.reply = ""
 
     def tick(self, now_s: float) -> None:
         if self._asked_s is not None and now_s - self._asked_s >= CONFIRM_S:

@@ -1,5 +1,6 @@
 """Letters that one finger draws in the air, such as J and Z in ASL. Either hand may draw them."""
 
+import statistics
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -7,38 +8,46 @@ from ishara.observation import WRIST
 from ishara.recognition.posture import INDEX, KNUCKLES, LITTLE, MIDDLE, THUMB, TIPS, Posture
 
 MAX_STROKE_S = 2.5
+MIN_POSTURES = 4
+MIN_MOVING_SHARE = 0.4  # swaying can trace any shape, but slowly
 # A finger that points at the camera is hard to see, so a moving hand's shape may lapse for long.
-MOVING_LAPSE_S = 0.7
-STILL_LAPSE_S = 0.15
+MOVING_LAPSE_S = 1.2
+STILL_LAPSE_S = 0.25
 # In palm lengths.
-AT_START = 0.4
+AT_START, AT_TOP = 0.4, 0.1
 HOOK_DROP = 0.6
 HOOK_SWEEP = 0.8
 HOOK_TURN = 0.9
 HOOK_WRIST_DROP = 1.5
+HOOK_END_SPEED = 2.5  # a second
 ZIGZAG_LEG = 0.5
 ZIGZAG_DROP = 0.4
-THUMB_TUCKED = 0.6
+THUMB_TUCKED, THUMB_OUT = 0.6, 0.8
 # The lean of the finger in a chart's picture, in degrees from upright.
 HOOK_LEAN = (45, 180)
 ZIGZAG_LEAN = (25, 50)
+UPRIGHT_DEG = 60
 TIGHT_REACH = 1.05
 FULL_REACH = 1.65
 
 
 def _path(postures: Sequence[Posture], point: int) -> list[complex]:
-    size_px = sorted(posture.size_px for posture in postures)[len(postures) // 2]
+    size_px = statistics.median(posture.size_px for posture in postures)
     return [posture.at(point) / size_px for posture in postures]
 
 
-def _departure(path: Sequence[complex], start: int) -> int:
-    """Where the path leaves the neighbourhood of its `start`."""
-    return next((i - 1 for i in range(start, len(path)) if abs(path[i] - path[start]) > AT_START), start)
+def _thumb_gap(posture: Posture) -> float:
+    return posture.span(TIPS[THUMB], KNUCKLES[MIDDLE] + 1)
+
+
+def _thumb_stays_in(postures: Sequence[Posture]) -> bool:
+    """Many word signs move a hand like Y or L, which differ only by the thumb."""
+    return statistics.median(map(_thumb_gap, postures)) < THUMB_OUT
 
 
 def _find_hook(postures: Sequence[Posture]) -> int | None:
-    """Down, then across, as the wrist turns. A hand that is only lowered takes its wrist along."""
-    if postures[-1].lone_finger() != LITTLE:
+    """Down, then across, as the wrist turns. A hand that is only lowered takes its wrist along, and does not stop."""
+    if any(posture.lone_finger() != LITTLE for posture in postures[-2:]):
         return None
     tip, wrist = _path(postures, TIPS[LITTLE]), _path(postures, WRIST)
     top = lowest = highest = 0
@@ -46,15 +55,16 @@ def _find_hook(postures: Sequence[Posture]) -> int | None:
         highest = i if point.imag < tip[highest].imag else highest
         if (point - tip[highest]).imag > (tip[lowest] - tip[top]).imag:
             top, lowest = highest, i
+    top = max(i for i in range(top, lowest + 1) if (tip[i] - tip[top]).imag < AT_TOP)
     rises = tip[lowest].imag - tip[-1].imag > HOOK_DROP / 2
-    turns = abs((tip[-1] - wrist[-1]) - (tip[top] - wrist[top])) > HOOK_TURN
+    stops = abs(tip[-1] - tip[-2]) < HOOK_END_SPEED * (postures[-1].time_s - postures[-2].time_s)
+    turns = stops and abs((tip[-1] - wrist[-1]) - (tip[top] - wrist[top])) > HOOK_TURN
     found = (
-        postures[top].finger_lean_deg(LITTLE) < 60
-        and tip[lowest].imag - tip[top].imag > HOOK_DROP
+        tip[lowest].imag - tip[top].imag > HOOK_DROP
         and abs(tip[-1].real - tip[top].real) > HOOK_SWEEP
         and (rises or (turns and wrist[-1].imag - wrist[top].imag < HOOK_WRIST_DROP))
     )
-    return _departure(tip, top) if found else None
+    return top if found else None
 
 
 def _corners(path: Sequence[complex]) -> list[int]:
@@ -79,8 +89,9 @@ def _find_zigzag(postures: Sequence[Posture]) -> int | None:
     if len(corners := _corners(tip)[-4:]) < 4:
         return None
     first, second, third, last = (tip[corner] for corner in corners)
-    found = (third - second).imag > ZIGZAG_DROP / 2 and (last - first).imag > ZIGZAG_DROP
-    return _departure(tip, corners[0]) if found else None
+    if (third - second).imag < ZIGZAG_DROP / 2 or (last - second).imag < ZIGZAG_DROP:
+        return None
+    return max(i for i in range(corners[0], corners[1]) if abs((tip[i] - first).real) < AT_START)
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,14 +101,21 @@ class Stroke:
     find: Callable[[Sequence[Posture]], int | None]  # where it began, if it has just been drawn
     pictured_lean_deg: tuple[float, float]
 
+    def starts_from(self, posture: Posture) -> bool:
+        return (
+            posture.lone_finger() == self.finger
+            and posture.finger_lean_deg(self.finger) < UPRIGHT_DEG
+            and _thumb_stays_in([posture])
+        )
+
     def is_pictured(self, posture: Posture) -> bool:
-        """People who learnt from a chart draw nothing: they hold its picture, a fist with a leaning finger."""
+        """People who learnt from a chart draw nothing, but hold its picture: a leaning finger."""
         low, high = self.pictured_lean_deg
         return (
             low < posture.finger_lean_deg(self.finger) < high
             and posture.reach[self.finger] > FULL_REACH
             and sorted(posture.reach[INDEX:])[-2] < TIGHT_REACH
-            and posture.span(TIPS[THUMB], KNUCKLES[MIDDLE] + 1) < THUMB_TUCKED
+            and _thumb_gap(posture) < THUMB_TUCKED
         )
 
 
@@ -113,21 +131,34 @@ class Pen:
     def __init__(self) -> None:
         self.finger: int | None = None
         self.postures: list[Posture] = []
+        self._moving: list[bool] = []
         self._seen_s = 0.0
+        self._still_lapse_s = 0.0
 
     def add(self, posture: Posture, still: bool) -> None:
         finger = posture.lone_finger()
-        lapse_s = posture.time_s - self._seen_s
-        if finger != self.finger and lapse_s > (STILL_LAPSE_S if still else MOVING_LAPSE_S):
-            self.lift()
+        if finger != self.finger and self.postures:
+            self._still_lapse_s += still * (posture.time_s - self.postures[-1].time_s)
+            if self._still_lapse_s > STILL_LAPSE_S or posture.time_s - self._seen_s > MOVING_LAPSE_S:
+                self.lift()
         self.finger = self.finger or finger
         if self.finger is None:
             return
         if finger == self.finger:
-            self._seen_s = posture.time_s
+            self._seen_s, self._still_lapse_s = posture.time_s, 0.0
         self.postures.append(posture)
+        self._moving.append(not still)
         while posture.time_s - self.postures[0].time_s > MAX_STROKE_S:
-            del self.postures[0]
+            del self.postures[0], self._moving[0]
+
+    def drawn(self, stroke: Stroke) -> float | None:
+        """When the stroke began, if the hand has just finished it."""
+        if len(self.postures) < MIN_POSTURES or not any(self._moving[-3:]):
+            return None
+        start = stroke.find(self.postures)
+        if start is None or statistics.fmean(self._moving[start:]) < MIN_MOVING_SHARE:
+            return None
+        return self.postures[start].time_s if _thumb_stays_in(self.postures[start:]) else None
 
     def lift(self) -> None:
-        self.finger, self.postures = None, []
+        self.finger, self.postures, self._moving = None, [], []

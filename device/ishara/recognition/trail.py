@@ -17,6 +17,7 @@ class Trail:
     def __init__(self) -> None:
         self.postures: deque[Posture] = deque(maxlen=MAX_POSTURES)
         self.speed = self.reshaping = math.inf
+        self._moving_s = 0.0
 
     @property
     def still(self) -> bool:
@@ -30,6 +31,12 @@ class Trail:
         if (elapsed_s := posture.time_s - before.time_s) >= SPEED_WINDOW_S:
             self.speed = posture.moved(before) / elapsed_s
             self.reshaping = posture.reshaped(before) / elapsed_s
+            self._moving_s += 0 if self.still else posture.time_s - self.postures[-2].time_s
+
+    def take_moving_s(self) -> float:
+        """How long the hand has moved since this was last asked."""
+        moving_s, self._moving_s = self._moving_s, 0.0
+        return moving_s
 
     def ago(self, age_s: float) -> Posture:
         """The newest posture that is so old, or else the oldest."""

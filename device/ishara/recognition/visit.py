@@ -21,8 +21,9 @@ class VisitClock:
     def extend(self, now_s: float) -> None:
         self._warn_at_s, self._warning_s = now_s + self._settings.idle_s, self._settings.warning_s
 
-    def keep_until(self, time_s: float) -> None:
-        self._warn_at_s = max(self._warn_at_s, time_s)
+    def postpone(self, now_s: float) -> None:
+        """The warning is not to begin yet."""
+        self._warn_at_s = max(self._warn_at_s, now_s + 1)
 
     def hurry(self, now_s: float) -> None:
         if self.open and self._warn_at_s + self._warning_s > now_s + LEFT_S:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from ishara.observation import Observation
-from ishara.recognition.attention import Attention, Focus
+from ishara.recognition.attention import LOST_S, Attention, Focus
 from ishara.recognition.composer import Composer, Outcome
 from ishara.recognition.controls import Controls, Fired
 from ishara.recognition.posture import Posture
@@ -13,8 +13,6 @@ from ishara.view import Skeleton, Status
 
 MAX_FRAME_S = 0.25  # a longer gap between frames is no evidence that anything was held
 LOWERED_S = 0.4
-# A hand that is back within this time, unmoved, was only lost by the tracker and is still on its letter.
-LOST_S = 1.0
 FAR_S = 0.5
 
 
@@ -55,8 +53,8 @@ class Watcher:
         if not 0 <= elapsed_s < LOST_S:  # the first frame, a stalled camera, or a file that starts again
             outcomes += self.look_away(now_s, composer)
             elapsed_s = 0.0
-        focus = self.attention.step(observation)
-        attended = focus.hands[: composer.needs.hands]
+        focus = self.attention.step(observation, composer.two_handed)
+        attended = focus.hands[: 1 + composer.two_handed]
         self.skeletons = tuple(Skeleton(hand.points[:, :2], hand in attended) for hand in observation.hands)
         self.aspect = observation.width_px / observation.height_px
         self._far_s = min(max(self._far_s + (elapsed_s if focus.too_far else -elapsed_s), 0), 2 * FAR_S)
@@ -71,11 +69,11 @@ class Watcher:
             self._gone_s += elapsed_s
             if self._gone_s >= LOST_S and self._trail.postures:
                 outcomes += self._let_go(now_s, composer)
-        if not self.controls.busy:
+        if not (self.controls.control or self.controls.menu):
             outcomes += composer.spot(now_s, observation, focus)
         working = composer.signing or bool(self.controls.control or self.controls.menu)
         if working:
-            self.attention.keep(observation.time_s)
+            self.attention.keep()
         return Sighting(outcomes, "undo" if composer.undo_asked else fired, raised, working)
 
     def _follow(
@@ -88,13 +86,13 @@ class Watcher:
         outcomes: list[Outcome],
     ) -> Fired | None:
         if focus.switched:
-            outcomes += self._let_go(now_s, composer)
+            self._trail = Trail()
         self._gone_s = 0.0
-        self._trail.add(focus.seen[0].posture)
-        was_busy = self.controls.busy
+        first, *partners = (seen.posture for seen in focus.seen)
+        self._trail.add(first.beside(partners[0]) if partners and composer.two_handed else first)
         fired = self.controls.step(elapsed_s, self._trail)
-        if self.controls.busy and not was_busy:
-            composer.yield_to_control(observation.time_s)
+        if fired in ("undo", "options"):
+            composer.drop_lead_in(self.controls.began_s)
         if fired:
             composer.start_afresh(self.posture)
         elif not self.controls.busy:
