@@ -17,7 +17,7 @@ from ishara_train.datasets import Dataset
 from ishara_train.datasets.labels import relabel, require_labels, spell_as
 from ishara_train.evaluation import FloatNets, Outcome, Scores, pack_labels, score
 from ishara_train.languages import describe
-from ishara_train.movement import is_moving
+from ishara_train.movement import is_moving, moving_labels
 from ishara_train.sample import Sample
 from ishara_train.splits import choose_split
 from ishara_train.training import Trainer, Validation, validate
@@ -127,7 +127,7 @@ def fit(read: Callable[[Needs], Dataset], name: str, options: Options) -> Fitted
         float_top1=float_top1,
         history=validation.history or model.history,
         notes=notes,
-        caveats=[*split.caveats, *_caveats(samples, scores, float_top1)],
+        caveats=[*split.caveats, *_caveats(samples, architecture.moving, scores, float_top1)],
     )
 
 
@@ -156,6 +156,8 @@ def _choose_samples(every: Sequence[Sample], options: Options) -> list[Sample]:
 def _choose_architecture(samples: Sequence[Sample], base: Pack | None) -> str:
     if base is None and not any(sample.has_hand for sample in samples):
         return architectures.PIXELS_DEFAULT
+    if {True, False} <= {sample.moving for sample in samples}:
+        raise IsharaError("The recordings mix still and moving signs: train each kind as a pack of its own.")
     moving = is_moving(samples)
     if base and moving and base.manifest.spotting is None:
         raise IsharaError(
@@ -234,7 +236,7 @@ def _finish_signs(
     )
 
 
-def _caveats(samples: Sequence[Sample], scores: Scores, float_top1: float | None) -> list[str]:
+def _caveats(samples: Sequence[Sample], moving: bool, scores: Scores, float_top1: float | None) -> list[str]:
     caveats = []
     if scores.top1 is None or float_top1 is None:
         caveats.append("Nothing was held out, so the pack is neither measured nor calibrated.")
@@ -244,6 +246,8 @@ def _caveats(samples: Sequence[Sample], scores: Scores, float_top1: float | None
             caveats.append(f"int8 reads {100 * (float_top1 - scores.top1):.1f} points less well than float.")
         if untested := sorted({sample.label for sample in samples} - scores.by_label.keys() - {NONE}):
             caveats.append(f"Not measured, for want of samples or signers to hold out: {listed(untested)}.")
+    if not moving and (unsuited := moving_labels(samples)):
+        caveats.append(f"These signs move, but the pack knows only their shape: {listed(unsuited)}.")
     if guessed := Counter(sample.aspect_known for sample in samples)[False]:
         caveats.append(
             f"The shape of the picture (its aspect) is unknown for {counted(guessed, 'sample')}. If it "

@@ -26,14 +26,20 @@ def travel_palms(sample: Sample) -> float:
     return float(np.sort(np.hypot(*(high - low).T))[-5:].mean()) / palm_px
 
 
-def is_moving(samples: Sequence[Sample]) -> bool:
+def moving_labels(samples: Sequence[Sample]) -> list[str]:
     by_label = defaultdict(list)
     for sample in samples:
         if sample.label != NONE:
             by_label[sample.label].append(sample)
-    moving = 0
-    for own in by_label.values():
+    moving = []
+    for label, own in sorted(by_label.items()):
         spread = own[:: max(1, len(own) // SAMPLES_A_SIGN)]
         votes = [travel_palms(each) > MOVING_PALMS if each.moving is None else each.moving for each in spread]
-        moving += sum(votes) > len(votes) / 2
-    return moving > MOVING_SHARE * len(by_label)
+        if sum(votes) > len(votes) / 2:
+            moving.append(label)
+    return moving
+
+
+def is_moving(samples: Sequence[Sample]) -> bool:
+    signs = {sample.label for sample in samples} - {NONE}
+    return len(moving_labels(samples)) > MOVING_SHARE * len(signs)

@@ -59,7 +59,7 @@ class TakeGuide:
         if (left_s := self._starts_s - now_s) > 0:
             self.cue = Cue(self._hint or f"Ready in {math.ceil(left_s)}", left_s / self._countdown_s)
             return None
-        own = replace(observation, hands=focus.hands, bgr=None)
+        own = replace(observation, hands=focus.near_hands if self._moving else focus.hands, bgr=None)
         return self._follow(own, focus, lowered) if self._moving else self._hold(own, focus, -left_s)
 
     def _hold(self, observation: Observation, focus: Focus, waited_s: float) -> list[Observation] | None:

@@ -83,6 +83,13 @@ def plan_sitting(
     spelling = {label.casefold(): label for label in (*reversed(labels), *known)}
     if moving is None:
         moving = last.moving if last else bool(pack and pack.manifest.spotting)
+    if (
+        last
+        and last.moving != moving
+        and any(read_recording(path).takes for path in folder.glob(f"*{SUFFIX}"))
+    ):
+        kind = "moving" if last.moving else "still"
+        raise IsharaError(f"{folder} holds {kind} signs, and a pack learns one kind: choose another folder.")
     return Sitting(
         format=FORMAT,
         signer=signer,

@@ -49,8 +49,7 @@ class Session:
         """A take that is returned is already on the card."""
         if self.label is None:
             return None
-        focus = self._attention.step(observation)
-        self._attention.keep(observation.time_s)
+        focus = self._attention.step(observation, two_handed=True)
         frames = self._guide.step(observation, focus)
         cue = self._guide.cue
         self.view = View(

@@ -19,6 +19,7 @@ from ishara_train.sample import Sample
 LABEL_COLUMNS = ("label", "labels", "class", "sign", "letter", "gesture", "target")
 SIGNER_COLUMNS = ("signer", "subject", "person", "participant", "user", "signerid", "subjectid", "userid")
 PHOTO_COLUMNS = ("singleimageframe", "name")
+TOTALS = frozenset({"total", "totals", "grand total", "subtotal", "sum", "mean", "average"})
 SIGN_IN_NAME = re.compile(r"sign[\W_]*(\d+)", re.I)
 LANDSCAPE_PX, PORTRAIT_PX, SQUARE_PX = (640, 480), (480, 640), (480, 480)
 MAX_COORDINATE = 5.0  # MediaPipe's points stray a little outside 0 to 1, but never this far
@@ -67,7 +68,19 @@ def _coordinates(table: Table, columns: Sequence[int], axes: int) -> Floats:
     return np.pad(values.reshape(-1, 21, axes), [(0, 0), (0, 0), (0, 3 - axes)])
 
 
+def _refuse_totals(table: Table) -> None:
+    """Sums and means of coordinates can pass for a hand."""
+    for row, text in enumerate(table.texts(0) if table.column(*LABEL_COLUMNS) != 0 else ()):
+        if text.lower().rstrip(":") in TOTALS:
+            raise table.bad_row(row, f"'{text}' is no sample")
+
+
 def landmark_rows(table: Table) -> LandmarkRows:
+    if not table.header:
+        raise NotSignDataError(
+            f"{table.path} has {table.cells.shape[1]} columns and no header: it needs the header "
+            "x00, y00 ... z20, Label, or the 43 columns of a keypoint.csv."
+        )
     axes = "xyz" if any(re.fullmatch(r"z\d+", name) for name in table.header) else "xy"
     first = 0 if "x0" in table.header or "x21" not in table.header else 1
     columns = {
@@ -83,6 +96,7 @@ def landmark_rows(table: Table) -> LandmarkRows:
         )
     if f"x{first + 21}" in table.header:
         raise IsharaError(f"{table.path} has more than 21 points a row: save two hands as .npz instead.")
+    _refuse_totals(table)
     points = _coordinates(table, present, len(axes))
     if (column := table.column(*LABEL_COLUMNS)) is not None:
         return LandmarkRows(table, table.names(column, "label"), points)

@@ -69,7 +69,7 @@ class Table:
         bad = ~np.isfinite(values) & cells.notna().any(axis=1).to_numpy()[:, None]
         if bad.any():
             row, place = np.argwhere(bad)[0]
-            name = self.header[columns[place]] if self.header else f"column {place + 1}"
+            name = self.header[columns[place]] if self.header else f"column {columns[place] + 1}"
             cell = cells.iat[row, place]
             raise self.bad_row(row, f"{name} is " + ("empty" if pd.isna(cell) else f"'{cell}', not a number"))
         return values

@@ -56,7 +56,8 @@ def test_rows_keep_their_values_and_lines(tmp_path):
         (lambda row: row[:30], "is empty"),
         (lambda row: [*row, "7"], "more than the table's 65 cells"),
         (lambda row: [*row[:-1], ""], "label is missing"),
-        (lambda row: ["Total"], "label is missing"),
+        (lambda row: ["Ends here"], "label is missing"),
+        (lambda row: ["Average", *row[1:]], "is no sample"),
     ],
 )
 def test_a_bad_row_is_named(tmp_path, spoil, message):
