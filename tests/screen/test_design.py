@@ -68,7 +68,7 @@ def panels(view, size, shown_s=0.0):
     return Composer(view, lay_out(*size), Type(LATIN, size == (128, 64)), shown_s).panels()
 
 
-def read(view, size, times_s=range(0, 16, 2)):
+def read(view, size, times_s=range(0, 24, 2)):
     """All that a visitor could read, given time, with line breaks left out."""
     said = []
     for panel in itertools.chain.from_iterable(panels(view, size, time_s).values() for time_s in times_s):
@@ -99,7 +99,7 @@ def read(view, size, times_s=range(0, 16, 2)):
         (replace(SEEN, word="HI", control="cancel"), ["Cancel word", "HI"], []),
         (replace(SEEN, menu=MENU, chosen_option=4), ["ISL", "#5/5", "Close hand"], []),
         (replace(IDLE, offers=("please", "help")), ["Did you mean", "please", "help", "Options"], []),
-        (replace(IDLE, staff="available"), ["Call staff", "Raise your hand"], []),
+        (replace(IDLE, staff="available", other_languages=("ISL",)), ["Call staff", "ISL", "Raise your"], []),
         (replace(IDLE, staff="confirm"), ["Call staff?", "Yes, call"], ["Calling"]),
         (replace(SEEN, staff="called"), ["Calling staff"], ["coming"]),
         (replace(IDLE, staff="coming", reply="Gate 4"), ["Staff are coming", "Staff say", "Gate 4"], []),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ishara.drawing.hand import SKIN, Colour, render_hand
-from ishara.drawing.poses import ASL, ASL_STROKES, Shape
+from ishara.drawing.poses import ASL, ASL_STROKES, OPEN, Shape
 from ishara.errors import IsharaError
 from ishara.observation import Frame, Pixels
 from ishara.recognition.strokes import STROKES
@@ -20,7 +20,7 @@ FOREARM = 3.5
 # Where the wrist is, in palm lengths from the picture's top left.
 RAISED, LOWERED, SLIDE = 3.3 + 3.2j, 3.3 + 8j, -1.0
 EMPTY_S, RAISE_S, CHANGE_S, HOLD_S, SLIDE_S, LOWER_S, PAUSE_S = 0.5, 0.3, 0.15, 0.8, 0.3, 0.2, 3.5
-VARIED_LETTERS, LONG_HOLD_S = 3, 2.0  # fewer hand shapes could be chance, and are spoken only if held long
+VARIED_LETTERS, LONG_HOLD_S = 3, 1.5  # fewer hand shapes could be chance, and are spoken only if held long
 BEFORE_STROKE_S, STROKE_PALMS_PER_S = 0.15, 4.0
 
 
@@ -49,7 +49,7 @@ def words_of(text: str) -> list[str]:
 
 
 def spell(word: str) -> Iterator[Move]:
-    shape, wrist = ASL[word[0]], RAISED
+    shape, wrist = OPEN, RAISED
     hold_s = HOLD_S if len(set(word)) >= VARIED_LETTERS else LONG_HOLD_S
     yield Move(EMPTY_S, shape, LOWERED)
     yield Move(RAISE_S, shape, wrist)

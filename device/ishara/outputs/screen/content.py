@@ -108,7 +108,8 @@ def menu_preview(view: View) -> list[str]:
     """What a newcomer could not guess that the menu holds."""
     if subject(view) not in ("invitation", "text") or view.word or view.clear_in_s is not None:
         return []
-    return [prompts_of(view).call_staff] * (view.staff == "available")
+    calling = [prompts_of(view).call_staff] if view.staff == "available" else []
+    return [*view.other_languages, *calling]
 
 
 def option_text(option: Option, prompts: Prompts) -> str:
