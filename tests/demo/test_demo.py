@@ -44,7 +44,7 @@ def test_all_26_letters_are_read_with_no_word_list_to_help():
     assert signs_given(string.ascii_uppercase) == string.ascii_uppercase
 
 
-@pytest.mark.parametrize("text", ["HELLO", "PIZZA", "FIJI", "I MEET SAM", "B12"])
+@pytest.mark.parametrize("text", ["HELLO", "PIZZA", "FIJI", "NO", "I MEET SAM", "B12"])
 def test_doubled_letters_strokes_fists_words_and_digits(text):
     assert demo.recognised(text) == text
 

@@ -165,7 +165,7 @@ class Target:
 
 @dataclass(frozen=True, slots=True)
 class Chart:
-    """Still signs, pictured in the grid that draws them largest, above a line that lists the word signs."""
+    """Signs, pictured in the grid that draws them largest, above a line that names any others."""
 
     signs: tuple[SignSpec, ...]
     title: str
@@ -173,7 +173,7 @@ class Chart:
     def paint(self, surface: Surface) -> None:
         left, top, right, bottom = surface.whole
         pictured = [sign for sign in self.signs if sign.pose][:MAX_PICTURED]
-        if listed := "  ·  ".join(written(sign) for sign in self.signs if not sign.pose):
+        if listed := "  ·  ".join(written(sign) for sign in self.signs if sign not in pictured):
             line_px = surface.width // 48 if pictured else bottom - top
             area = (left, bottom - line_px, right, bottom)
             surface.write(f"{self.title}: {listed}", area, "faint", surface.width // 60)
