@@ -1,7 +1,7 @@
 """Kills the whole daemon at random moments, and checks that every event it printed is in the log.
 
 Each run plays the drawn hand into one log folder. Two kills in three also tear the newest file at its end
-or pad it with zeros, as a power cut can.
+or pad it with zeros, as a power cut can. Every frame gives a health event, so that kills fall near writes.
 """
 
 import json
@@ -19,6 +19,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import click
 import cv2
 
+from ishara.daemon import health
 from ishara.daemon.plan import Overrides
 from ishara.daemon.start import run
 from ishara.drawing.signer import FRAMES_PER_S, SIZE_PX, spell_frames
@@ -58,6 +59,7 @@ def run_and_kill(folder: Path, after_s: float) -> list[dict[str, object]]:
 @click.option("--kills", default=200)
 def main(kills: int) -> None:
     cv2.setNumThreads(0)
+    health.SENSOR_GAP_S = health.BUSY_GAP_S = health.IDLE_GAP_S = 0
     chance, shown = random.Random(0), Counter[tuple[object, ...]]()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -66,7 +68,7 @@ def main(kills: int) -> None:
             (folder / "settings.toml").write_text(
                 f'name = "{number}"\ncamera.source = "way.avi"\nspeech.kind = "none"\nlog.folder = "log"'
             )
-            events = run_and_kill(folder, chance.uniform(0, 0.6))
+            events = run_and_kill(folder, chance.uniform(0, 0.8))
             shown.update((str(number), event["event"]) for event in events)
             with max(folder.glob("log/*.jsonl")).open("ab") as newest:
                 newest.write(TEARS[number % len(TEARS)])

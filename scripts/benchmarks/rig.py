@@ -6,14 +6,14 @@ The soak, the fault benchmark and the daemon's tests share it.
 import errno
 import itertools
 import os
+import pkgutil
 import threading
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
-from unittest.mock import patch
 
 import numpy as np
 
@@ -49,6 +49,19 @@ def wait_until(condition: Callable[[], Found]) -> Found:
             raise TimeoutError("it never happened")
         time.sleep(0.01)
     return found
+
+
+@contextmanager
+def swapped(target: str, value: object) -> Iterator[None]:
+    """Sets "module.name" for a while. Importing unittest.mock would add 7 MB to the soak's memory."""
+    path, _, name = target.rpartition(".")
+    owner = pkgutil.resolve_name(path)
+    original = getattr(owner, name)
+    setattr(owner, name, value)
+    try:
+        yield
+    finally:
+        setattr(owner, name, original)
 
 
 class Part:
@@ -158,13 +171,14 @@ class Rig:
 
     def __enter__(self) -> Self:
         for change in (
-            patch("ishara.cameras.source.CameraFinder", lambda settings: self.camera),
-            patch("ishara.outputs.displays.oled.i2c", lambda **address: self.display),
-            patch("ishara.outputs.speech.players.CARDS", self.speaker.cards),
-            patch.dict(os.environ, PATH=f"{self.folder}{os.pathsep}{os.environ['PATH']}"),
-            patch("os.write", self.log.write),
+            swapped("ishara.cameras.source.CameraFinder", lambda settings: self.camera),
+            swapped("ishara.outputs.displays.oled.i2c", lambda **address: self.display),
+            swapped("ishara.outputs.speech.players.CARDS", self.speaker.cards),
+            swapped("os.write", self.log.write),
         ):
             self._stack.enter_context(change)
+        self._stack.callback(os.environ.update, PATH=os.environ["PATH"])
+        os.environ["PATH"] = f"{self.folder}{os.pathsep}{os.environ['PATH']}"
         self._thread.start()
         wait_until(lambda: self.view or self.error)
         return self

@@ -7,33 +7,32 @@ The drawn hand spells a word at each visit; between visits the camera sees a wal
 
 import itertools
 import os
+import resource
+import subprocess
 import sys
 import tempfile
 import threading
 import time
-import types
 from collections.abc import Iterator
 from pathlib import Path
-from unittest.mock import patch
 
 os.environ.update(OPENBLAS_NUM_THREADS="1", GPIOZERO_PIN_FACTORY="mock", NOTIFY_SOCKET=os.devnull)
 
 import click
-import cv2
 import numpy as np
-import psutil
 from faults import FAULTS
-from rig import Rig, wait_until
+from gpiozero import Device
+from rig import Rig, swapped, wait_until
 
 from ishara.commands import Acknowledge, Press, Reply
 from ishara.daemon.loop import Reload
-from ishara.drawing.signer import FRAMES_PER_S, spell_frames
+from ishara.daemon.start import run_lean
 from ishara.observation import Pixels
 
 MAX_RESIDENT_MB = 150
 MAX_GROWTH_MB = 5
-SAMPLES = 20
-WORDS = ("BAG", "WAY", "LIFT", "FLY")
+ROUNDS = 20
+FRAMES_PER_S = 20
 SETTINGS = """
 packs = ["asl", "asl-digits", "asl-words"]
 log.detail = "landmarks"
@@ -42,13 +41,31 @@ pins = {led = 12, buzzer = 22, acknowledge_button = 27, undo_button = 6}
 """
 
 
-def scene(visit_every: int) -> Iterator[Pixels]:
-    wall = next(spell_frames("A")).bgr
-    noise = np.random.default_rng(0)
-    empty = [wall + noise.integers(0, 5, wall.shape, np.uint8) for _ in range(3)]
-    for word in itertools.cycle(WORDS):
-        pictures = itertools.chain((frame.bgr for frame in spell_frames(word)), itertools.cycle(empty))
-        yield from itertools.islice(pictures, visit_every)
+def scene(folder: Path, visit_every: int) -> Iterator[Pixels]:
+    empty = np.load(folder / "empty.npy")
+    for visit in itertools.cycle(sorted(folder.glob("*.visit"))):
+        spelling = (np.load(folder / name) for name in visit.read_text().split())
+        yield from itertools.islice(itertools.chain(spelling, itertools.cycle(empty)), visit_every)
+
+
+class Lockstep:
+    """Stands in for the camera's clock. Each frame waits until the last is read, and moves time on."""
+
+    def __init__(self, rig: Rig) -> None:
+        self._camera, self._offered, self._read = rig.camera, 0, threading.Event()
+        self.hurrying = False  # faults take real time to be noticed
+        rig.on_step, rig.camera.await_frame = self._read.set, self._await_frame
+
+    def _await_frame(self) -> None:
+        if not self.hurrying:
+            time.sleep(1 / FRAMES_PER_S)
+        elif self._camera.decoded > self._offered:
+            self._read.wait(1)
+        self._offered = self._camera.decoded
+        self._read.clear()
+
+    def monotonic(self) -> float:
+        return self._camera.grabbed / FRAMES_PER_S + time.monotonic()
 
 
 def disturb(rig: Rig, part: str, state: str, number: int) -> None:
@@ -56,64 +73,55 @@ def disturb(rig: Rig, part: str, state: str, number: int) -> None:
     getattr(rig, part).set(state)
     for command in (Press("call_staff"), Reply(f"Gate {number}"), Acknowledge()):
         rig.inbox.post(command)
-    wait_until(lambda: rig.shows_fault(part) or rig.inbox.post(Reply(f"Gate {number}")))
+    wait_until(lambda: rig.shows_fault(part))
     getattr(rig, part).set("working")
     wait_until(lambda: not rig.shows_fault(part))
-    rig.configure(SETTINGS + ("colour = 1" if number % 2 else f"speech.volume_percent = {number % 100}"))
+    rig.configure(SETTINGS + ("colour = 1" if number % 2 else f"speech.volume_percent = {number}"))
     rig.inbox.post(Reload())
     wait_until(lambda: rig.shows_fault("settings") == bool(number % 2))
+
+
+def look() -> tuple[float, int, int]:
+    """Resident megabytes, threads and open files: the least of several looks, since speech opens pipes."""
+    own, looks = Path("/proc/self"), []
+    for _ in range(15):
+        resident_mb = int((own / "statm").read_text().split()[1]) * resource.getpagesize() / 1e6
+        looks.append((resident_mb, len([*(own / "task").iterdir()]), len([*(own / "fd").iterdir()])))
+        time.sleep(0.03)
+    return tuple(map(min, zip(*looks, strict=True)))
 
 
 @click.command()
 @click.option("--frames", default=500_000)
 @click.option("--visit-every", default=3000, help="Frames from one visitor to the next.")
 def main(frames: int, visit_every: int) -> None:
-    from gpiozero import Device
-
-    cv2.setNumThreads(1)
-    process, samples = psutil.Process(), []
+    run_lean()
+    samples = []
     with tempfile.TemporaryDirectory() as folder:
-        rig, taken = Rig(Path(folder), SETTINGS), threading.Event()
-        rig.camera.pictures = scene(visit_every)
-        rig.on_step = taken.set
-        offered = 0
-
-        def await_frame() -> None:
-            nonlocal offered
-            if rig.camera.decoded > offered:
-                taken.wait(1)
-            offered = rig.camera.decoded
-            taken.clear()
-
-        def camera_time() -> float:
-            """A frame's time passes with each frame, and real time while the camera is faulty."""
-            return rig.camera.grabbed / FRAMES_PER_S + time.monotonic()
-
-        rig.camera.await_frame = await_frame
+        subprocess.run([sys.executable, Path(__file__).with_name("soak_scene.py"), folder], check=True)
+        rig = Rig(Path(folder), SETTINGS)
+        rig.camera.pictures = scene(Path(folder), visit_every)
         with (
-            patch("ishara.cameras.live.time", types.SimpleNamespace(monotonic=camera_time)),
-            patch("ishara.inbox.Inbox.wants_frame", lambda *_: True),
+            swapped("ishara.cameras.live.time", camera := Lockstep(rig)),
+            swapped("ishara.inbox.Inbox.wants_frame", lambda *_: True),
             rig,
         ):
-            for number, (part, state) in zip(range(SAMPLES), itertools.cycle(FAULTS)):
+            for number, (part, state) in zip(range(ROUNDS), itertools.cycle(FAULTS)):
                 disturb(rig, part, state, number)
-                goal = frames * (number + 1) // SAMPLES
-                while rig.camera.decoded < goal and not rig.error:
+                camera.hurrying = True
+                while rig.camera.decoded < frames * (number + 1) // ROUNDS and not rig.error:
                     time.sleep(0.2)
+                camera.hurrying = False
                 for pin in Device.pin_factory.pins.values():
                     pin.clear_states()  # the mock remembers every change
-                # The least of several looks, since speech opens pipes for a moment.
-                looks = [(process.num_threads(), process.num_fds(), time.sleep(0.03))[:2] for _ in range(15)]  # type: ignore[func-returns-value]
-                samples.append((process.memory_info().rss / 1e6, *map(min, zip(*looks, strict=True))))
-                print(
-                    "{} frames: {:.1f} MB, {} threads, {} files".format(rig.camera.decoded, *samples[-1]),
-                    flush=True,
-                )
-    settled, last = np.max(samples[SAMPLES // 4 : SAMPLES // 2], axis=0), np.median(samples[-3:], axis=0)
-    peak_mb = max(sample[0] for sample in samples)
-    print(f"At most {peak_mb:.1f} MB. Events: {dict(rig.counts)}")
+                samples.append(look())
+                line = "{} frames: {:.1f} MB, {} threads, {} files"
+                print(line.format(rig.camera.decoded, *samples[-1]), flush=True)
+    settled, last = np.max(samples[ROUNDS // 4 : ROUNDS // 2], axis=0), np.median(samples[-3:], axis=0)
+    peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
+    print(f"Peak: {peak_mb:.1f} MB. Events: {dict(rig.counts)}")
     if not rig.counts["Word"] or peak_mb > MAX_RESIDENT_MB or (last - settled > (MAX_GROWTH_MB, 0, 0)).any():
-        sys.exit("Failed: no word was read, or memory, threads or files grew.")
+        sys.exit(f"Failed: no word was read, the peak is over {MAX_RESIDENT_MB} MB, or something grew.")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """Camera modules on the ribbon cable, through picamera2."""
 
-import concurrent.futures
 import os
 from collections.abc import Sequence
 from typing import Any
@@ -97,7 +96,7 @@ class PiCamera:
         self._release()
         try:
             self._request = self._camera.capture_request(wait=self._limit_s)
-        except concurrent.futures.TimeoutError as error:
+        except TimeoutError as error:
             raise CameraError(f"The {self._name} sends no pictures: {RESEAT}.") from error
         self._limit_s = CAPTURE_LIMIT_S
 

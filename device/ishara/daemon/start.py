@@ -1,5 +1,7 @@
 """From the command line's options to a running daemon."""
 
+import ctypes
+import platform
 from pathlib import Path
 
 import cv2
@@ -19,6 +21,16 @@ from ishara.settings.camera import names_a_camera
 from ishara.settings.loading import load_settings
 from ishara.vision.store import ensure_networks
 
+M_ARENA_MAX = -8  # from glibc's malloc.h
+
+
+def run_lean() -> None:
+    """Call this before any thread starts."""
+    cv2.setNumThreads(1)  # our pictures are small, and a pool would spin between frames
+    if platform.libc_ver()[0] == "glibc":
+        # Else each thread keeps a heap of its own: about 10 MB in all, for threads that seldom run at once.
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+
 
 def run(config: Path | None, overrides: Overrides, loop: bool, as_json: bool) -> None:
     def settings() -> Settings:
@@ -34,7 +46,7 @@ def run(config: Path | None, overrides: Overrides, loop: bool, as_json: bool) ->
         return plan
 
     keep_crashes_private()
-    cv2.setNumThreads(1)  # our pictures are small, and a pool would spin between frames
+    run_lean()
     inbox: Inbox[Message] = Inbox()
     try:
         plan = make_plan(settings())
