@@ -22,18 +22,22 @@ MIN_DRAWN_PX = 150  # a smaller picture is drawn at a multiple of its size, then
 DEEPENING = 2.0  # the hand network flattens depth, so that folded fingers would sink into the palm
 THUMB_LIFT = 0.12  # and a thumb that lies on them into the fingers
 PICTURED_STROKE = 0.45  # of its real size
+NO_PATH = np.empty((0, 2))
+# There and back, beside the thumb. Shaking makes it undo even where a still thumb down is a sign.
+SHAKE = np.array([(0.78, 0.98), (1.42, 0.98), (0.78, 0.98)])
 MIRROR = np.array([-1, 1, 1], np.float32)
 
 
 @lru_cache(12)
 def control_picture(name: str, side_px: int, monochrome: bool) -> Image.Image:
-    return _picture(CONTROLS[name].points()[None], np.empty((0, 2)), side_px, monochrome)
+    path = SHAKE if name == "undo" else NO_PATH
+    return _picture(CONTROLS[name].points()[None], path, side_px, monochrome)
 
 
 def sign_picture(sign: SignSpec, side_px: int, monochrome: bool) -> Image.Image:
     hands = np.array(sign.pose, np.float32) * (1, 1, DEEPENING)
     hands[:, FINGERS[0][2:], 2] -= THUMB_LIFT
-    path = np.empty((0, 2))
+    path = NO_PATH
     if stroke := STROKES.get(sign.stroke):
         path = np.array(stroke.path) * PICTURED_STROKE
         left, top = hands[0, :, :2].min(axis=0)
@@ -81,9 +85,12 @@ def _fade(sprite: Sprite, hand: Floats, palm_px: float) -> np.ndarray:
 
 
 def _draw_arrow(pixels: np.ndarray, path_px: np.ndarray, thickness_px: int) -> None:
-    *_, before, tip = path = path_px @ (1, 1j)
-    back = (before - tip) / abs(before - tip) * 3 * thickness_px
-    head = np.array([tip + back * (1 + 0.7j), tip, tip + back * (1 - 0.7j)])
-    lines = [np.stack([line.real, line.imag], 1).round().astype(np.int32) for line in (path, head)]
+    """A path that ends where it began gets a head at both ends."""
+    path = path_px @ (1, 1j)
+    strokes = [path]
+    for before, tip in [path[-2:], path[:2]][: 2 if path[0] == path[-1] else 1]:
+        back = (before - tip) / abs(before - tip) * 3 * thickness_px
+        strokes.append(np.array([tip + back * (1 + 0.7j), tip, tip + back * (1 - 0.7j)]))
+    lines = [np.stack([line.real, line.imag], 1).round().astype(np.int32) for line in strokes]
     for colour, width_px in ((COLOURS["ground"], thickness_px * 2), (COLOURS["notice"], thickness_px)):
         cv2.polylines(pixels, lines, False, (*colour, 255), width_px, cv2.LINE_AA)
