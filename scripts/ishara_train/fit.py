@@ -180,9 +180,9 @@ def _check_clips(samples: Sequence[Sample], arch: str) -> None:
 
 def _census(samples: Sequence[Sample]) -> str:
     signs = {sample.label for sample in samples} - {NONE}
-    signers = {sample.signer for sample in samples} - {None}
-    who = f" from {counted(len(signers), 'signer')}" if signers else ""
-    return f"{counted(len(samples), 'sample')} of {counted(len(signs), 'sign')}{who}"
+    signers = {sample.signer for sample in samples if sample.signer}
+    who = f" from {counted(len(signers), 'signer')} ({listed(sorted(signers), 4)})" if signers else ""
+    return f"{counted(len(samples), 'sample')} of {counted(len(signs), 'sign')} ({listed(sorted(signs), 6)}){who}"
 
 
 def _calibrate(
@@ -248,6 +248,8 @@ def _caveats(samples: Sequence[Sample], moving: bool, scores: Scores, float_top1
             caveats.append(f"Not measured, for want of samples or signers to hold out: {listed(untested)}.")
     if not moving and (unsuited := moving_labels(samples)):
         caveats.append(f"These signs move, but the pack knows only their shape: {listed(unsuited)}.")
+    if len({sample.has_depth for sample in samples if sample.has_hand}) > 1:
+        caveats.append("Some samples have no depth, so the pack reads none; it may do better without them.")
     if guessed := Counter(sample.aspect_known for sample in samples)[False]:
         caveats.append(
             f"The shape of the picture (its aspect) is unknown for {counted(guessed, 'sample')}. If it "

@@ -76,7 +76,7 @@ def follow(recipe: Recipe, name: str, data_folder: Path) -> tuple[Fitted, list[C
         credit=recipe.credit,
     )
     fitted = fit(lambda needs: read_recipe_data(recipe, data_folder, needs), name, options)
-    checks = []
+    checks: list[Check] = []
     for check in recipe.check:
         paths = [data_folder / path for path in check.data]
         float_nets = None if checks else fitted.float_nets

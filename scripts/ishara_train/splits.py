@@ -27,8 +27,8 @@ class Split:
     def fold(self, samples: Sequence[Sample], part: int) -> tuple[list[Sample], list[Sample]]:
         """The samples to train on, and those held out."""
         return (
-            [samples[index] for index in np.flatnonzero(self.parts != part)],
-            [samples[index] for index in np.flatnonzero(self.parts == part)],
+            [samples[index] for index in np.flatnonzero(self.parts != part).tolist()],
+            [samples[index] for index in np.flatnonzero(self.parts == part).tolist()],
         )
 
 

@@ -65,7 +65,7 @@ def test_packs_lists_every_shipped_pack_with_its_score():
     assert all(line["signs"] and line["score"]["unseen_people"] for line in lines)
 
 
-@pytest.mark.parametrize(("key", "value"), [("top1", "0.89"), ("unseen_people", "false")])
+@pytest.mark.parametrize(("key", "value"), [("top1", "0.89"), ("unseen_people", "false"), ("samples", "18")])
 def test_a_weak_pack_is_a_preview_and_a_bad_one_stops_no_other(folder, key, value):
     edit(folder, f"^{key} = .*", f"{key} = {value}")
     result = CliRunner().invoke(main, ["packs", "absent", str(folder)])

@@ -14,7 +14,6 @@ from ishara.recording import studio
 from ishara.recording.plan import BLANK_PACK, plan_sitting, read_list
 from ishara.recording.session import Session
 from ishara.recording.takes import read_recording, recording_path
-from ishara.vision import store
 
 STEP_S = 0.05
 
@@ -115,7 +114,6 @@ def test_the_command_keeps_takes_through_an_interruption(tmp_path, monkeypatch):
 
     monkeypatch.setattr(studio, "Tracker", Tracker)
     monkeypatch.setattr(studio, "read_video", lambda path: (Frame(n * STEP_S, None) for n in range(999)))
-    monkeypatch.setattr(store, "ensure_networks", lambda: None)
     command = ["record", str(tmp_path), "--signer", "p1", "--signs", "L", "--source", "film.mp4", "--json"]
     for number in (1, 2):
         result = CliRunner().invoke(main, command, catch_exceptions=False)

@@ -13,6 +13,7 @@ from ishara.packs.thresholds import Thresholds
 FORMAT = 1
 NONE = "none"  # the label of a hand that makes no sign of the pack
 PREVIEW_BELOW = 0.9
+MIN_SCORED_SAMPLES = 100  # fewer cannot tell 90% from 80%
 
 Role = Literal["letter", "digit", "word", "space", "undo"]
 Positive = Annotated[float, Meta(gt=0, le=1000)]
@@ -91,4 +92,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, fo
     @property
     def is_preview(self) -> bool:
         """It has not been shown to read strangers well enough for use without staff at hand."""
-        return self.score is None or not self.score.unseen_people or self.score.top1 < PREVIEW_BELOW
+        score = self.score
+        if score is None or not score.unseen_people:
+            return True
+        return score.top1 < PREVIEW_BELOW or score.samples < MIN_SCORED_SAMPLES

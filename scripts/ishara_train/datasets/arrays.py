@@ -57,7 +57,7 @@ def clip_sample(
 
 
 def _present(points: Floats) -> list:
-    return (np.isfinite(points).all(axis=(-2, -1)) & points.any(axis=(-2, -1))).tolist()
+    return np.logical_and(np.isfinite(points).all(axis=(-2, -1)), points.any(axis=(-2, -1))).tolist()
 
 
 def read_npz(root: Path, entries: Sequence[Entry], data: Dataset) -> None:

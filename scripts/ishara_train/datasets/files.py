@@ -17,7 +17,7 @@ from ishara_train.datasets.cache import cache_folder, file_key
 STRAY_NAMES = frozenset({"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "__pycache__", "icon\r"})
 # Folders that divide a data set, and are no person.
 PART_NAME = re.compile(
-    r"(.*[-_ ])?(train|test|val|valid|validat|dev|eval)(ing|ion)?([-_ ]?(set|data))?", re.I
+    r"(.*[-_ ])?(?:(train|test)(ing)?|val|valid|validation|dev|eval)([-_ ]?(set|data))?", re.I
 )
 MAX_ARCHIVE_FILES = 2_000_000
 MAX_ARCHIVE_BYTES = 200 * 10**9
@@ -45,7 +45,10 @@ def find_files(path: Path) -> list[Entry]:
     if path.is_dir():
         return list(_walk(path, (), frozenset(), 0))
     if path.suffix.lower() == ".zip":
-        return list(_walk(_unpack(path), (), frozenset(), 1))
+        entries = list(_walk(_unpack(path), (), frozenset(), 1))
+        if all(entry.folders[:1] == (path.stem,) for entry in entries):  # a zipped folder is that folder
+            return [Entry(entry.path, entry.folders[1:]) for entry in entries]
+        return entries
     return [Entry(path)]
 
 
@@ -110,9 +113,14 @@ def signers_of(folder_paths: Sequence[tuple[str, ...]]) -> list[str | None]:
 
     The outermost, so that one person's sittings are never taken for different people.
     """
-    people = {
-        path: tuple(name for name in path if not PART_NAME.fullmatch(name)) for path in set(folder_paths)
+    parts = {
+        name: match for path in set(folder_paths) for name in path if (match := PART_NAME.fullmatch(name))
     }
+    if not any(
+        match[2] for match in parts.values()
+    ):  # with no train or test beside them, Val and Dev are people
+        parts = {}
+    people = {path: tuple(name for name in path if name not in parts) for path in set(folder_paths)}
     named = [names for names in people.values() if names]
     level = 0
     while named and all(len(names) > level + 1 and names[level] == named[0][level] for names in named):

@@ -1,5 +1,6 @@
 """Folders of photos or videos, laid out as `label/` or `signer/label/`."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -7,9 +8,10 @@ from typing import NamedTuple
 from ishara.cameras.files import is_photo
 from ishara.errors import IsharaError
 from ishara.observation import Needs
+from ishara_train.console import counted
 from ishara_train.datasets.dataset import Dataset
 from ishara_train.datasets.extraction import observe_photos, track_videos
-from ishara_train.datasets.files import Entry, labels_and_signers
+from ishara_train.datasets.files import PART_NAME, Entry, labels_and_signers
 from ishara_train.sample import Sample
 
 
@@ -19,13 +21,28 @@ class Labelled(NamedTuple):
     signer: str | None
 
 
+def _outside_signs(entries: Sequence[Entry]) -> list[Entry]:
+    """Such as a cover picture, a signer's portrait, or a few samples loose in a `test` folder."""
+    paths = Counter(entry.folders for entry in entries)
+    usual_depth = Counter(len(entry.folders) for entry in entries).most_common(1)[0][0]
+    parents = {path[:depth] for path in paths for depth in range(len(path))}
+    stray = {
+        path
+        for path in paths
+        if len(path) < usual_depth and (path in parents or PART_NAME.fullmatch(path[-1]))
+    } | ({()} & parents)
+    return [entry for entry in entries if entry.folders in stray]
+
+
 def label_media(root: Path, entries: Sequence[Entry], notes: list[str]) -> list[Labelled]:
-    if loose := [entry for entry in entries if not entry.folders]:
-        if len(loose) < len(entries):
-            notes.append(f"Passed over {len(loose)} outside the signs' folders, such as {loose[0].path}.")
-            entries = [entry for entry in entries if entry.folders]
-        elif not any(letter.isdigit() for entry in loose for letter in entry.path.stem):
-            return [Labelled(entry.path, entry.path.stem, None) for entry in loose]  # hello.mp4, thanks.mp4
+    if outside := _outside_signs(entries):
+        notes.append(
+            f"Passed over {counted(len(outside), 'file')} in no sign's folder, such as {outside[0].path}."
+        )
+        passed_over = set(outside)
+        entries = [entry for entry in entries if entry not in passed_over]
+    if not any(entry.folders or any(map(str.isdigit, entry.path.stem)) for entry in entries):
+        return [Labelled(entry.path, entry.path.stem, None) for entry in entries]  # hello.mp4, thanks.mp4
     names = labels_and_signers(root, [entry.folders for entry in entries])
     return [Labelled(entry.path, *name) for entry, name in zip(entries, names, strict=True)]
 

@@ -40,13 +40,15 @@ class LandmarkRows:
         column = self.table.column(*SIGNER_COLUMNS)
         signers = [signer] * len(self.labels) if column is None else self.table.names(column, "signer")
         points = np.nan_to_num(self.points)
-        has_depth, found = bool(points[..., 2].any()), points.any(axis=(1, 2)).tolist()
+        has_depth, found = bool(points[..., 2].any()), np.count_nonzero(points, axis=(1, 2)).tolist()
         observations = [
             Observation(0.0, *size_px, (Hand(0, hand),) if there else ())
             for hand, there in zip(points, found, strict=True)
         ]
         rows = zip(self.labels, signers, self.table.origins(), observations, strict=True)
-        return [Sample(*names, (observation,), has_depth, aspect_known) for *names, observation in rows]
+        return [
+            Sample(label, who, origin, (seen,), has_depth, aspect_known) for label, who, origin, seen in rows
+        ]
 
 
 def frame_size_px(tables: Sequence[LandmarkRows]) -> tuple[int, int]:

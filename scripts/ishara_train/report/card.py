@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ishara.packs.manifest import PREVIEW_BELOW
 from ishara_train.fit import Fitted
 from ishara_train.languages import wordlists
 from ishara_train.report import templates
@@ -35,6 +36,7 @@ def write_card(fitted: Fitted, checks: Sequence[Check] = (), notes: str = "") ->
             signers={sample.signer for sample in fitted.samples} - {None},
             size_kb=round(sum(len(fitted.pack.files[net.file]) for net in fitted.pack.manifest.nets) / 1000),
             credit=[*fitted.pack.manifest.credit, *word_credit],
+            preview_below=PREVIEW_BELOW,
             checks=checks,
             notes=notes.strip(),
         )

@@ -44,7 +44,7 @@ def test_fit_validates_by_signer_and_writes_a_whole_pack(fitted):
     assert (fitted["unseen_people"], fitted["samples"], list(fitted["by_signer"])) == (True, 72, ["p1", "p2"])
     assert fitted["top1"] == fitted["float_top1"] == 1
     manifest = load_pack(fitted["pack"]).manifest
-    assert (manifest.name, manifest.score.top1, manifest.is_preview) == ("mine", 1, False)
+    assert (manifest.name, manifest.score.top1, manifest.is_preview) == ("mine", 1, True)
     assert all(np.shape(sign.pose) == (1, 21, 3) for sign in manifest.signs)
     assert [path.name for path in Path(fitted["pack"]).parent.iterdir()] == ["mine"]
 

@@ -1,6 +1,5 @@
 import pytest
 
-from ishara.vision import store
 from ishara_train.datasets import cache, extraction, files
 from tests.trainer.data.builders import FakePhotoReader
 
@@ -17,6 +16,5 @@ def own_cache(tmp_path_factory, monkeypatch):
 def photo_reader(monkeypatch):
     reader = FakePhotoReader()
     monkeypatch.setattr(extraction, "_photo_reader", lambda: reader)
-    monkeypatch.setattr(store, "ensure_networks", lambda: None)
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     return reader

@@ -1,5 +1,6 @@
 import json
 import pickle
+import shutil
 import zipfile
 
 import numpy as np
@@ -26,6 +27,11 @@ from tests.trainer.data.builders import hand_points, save_npz, save_photo
             {("A", "ann"), ("A", "bo")},
         ),
         (["Space/1.jpg", "DEL/1.jpg", "nothing/1.jpg"], {("space", None), ("del", None), ("none", None)}),
+        (["dev/A/1.jpg", "val/A/1.jpg", "val/portrait.jpg"], {("A", "dev"), ("A", "val")}),
+        (
+            ["asl_train/train/1.jpg", "asl_train/B/1.jpg", "asl_test/B_test.jpg"],
+            {("train", None), ("B", None)},
+        ),
         (["hello.jpg", "thanks.jpg"], {("hello", None), ("thanks", None)}),
         (["A/1.jpg", "cover.jpg", "A/._1.jpg", "__MACOSX/A/1.jpg"], {("A", None)}),
     ],
@@ -34,6 +40,13 @@ def test_folders_name_signs_and_signers(tmp_path, photo_reader, paths, expected)
     for path in paths:
         save_photo(tmp_path / path)
     assert {(sample.label, sample.signer) for sample in read_samples([tmp_path])} == expected
+
+
+def test_a_zipped_folder_is_no_signer(tmp_path, photo_reader):
+    save_photo(tmp_path / "hands" / "A" / "1.jpg")
+    archive = shutil.make_archive(tmp_path / "hands", "zip", tmp_path, "hands")
+    assert [(sample.label, sample.signer) for sample in read_samples([archive])] == [("A", None)]
+    assert len(read_samples([tmp_path])) == 1
 
 
 def test_bad_photos_are_told_and_strays_are_not(tmp_path, photo_reader):
