@@ -52,7 +52,7 @@ class View:
     reply: str = ""  # from staff
     reply_age_s: float = 0.0  # screens page a long reply by this
     faults: tuple[str, ...] = ()  # names of the failed parts
-    can_switch_pack: bool = False
+    other_languages: tuple[str, ...] = ()  # the sign languages to switch to, as their users write them
     # Guided modes (aiming, recording, field tests) show these in place of the invitation.
     instruction: str = ""
     target_label: str = ""

@@ -110,6 +110,11 @@ GREEK = make_pack(
 )
 
 
+SHAPES["nine"] = CONTROLS["undo"]
+NINE = SignSpec(label="nine", role="digit", written=("9",), pose=[points_of(SHAPES["nine"]).tolist()])
+THUMB_DOWN_IS_NINE = make_pack("nines", [letter("A"), letter("B"), NINE], Language(sign_language="ISL"))
+
+
 def hand_at(points, wrist, palm_px=PALM_PX, identity=0):
     points_px = points * palm_px + np.array([wrist.real, wrist.imag, 0]) * PALM_PX
     return Hand(identity, (points_px / [WIDTH_PX, HEIGHT_PX, WIDTH_PX]).astype(np.float32))
@@ -185,6 +190,12 @@ class Visitor:
         start = self.wrist
         for point in STROKES[stroke].path[1:]:
             self.move(0.25, wrist=start + complex(*point))
+        return self
+
+    def shake(self, turns=6):
+        start = self.wrist
+        for turn in range(turns):
+            self.move(0.2, wrist=start + 0.4 * (-1) ** turn)
         return self
 
     def lower(self, seconds=4.0):

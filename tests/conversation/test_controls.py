@@ -5,7 +5,7 @@ from ishara.drawing.poses import ASL, CONTROLS
 from ishara.events import Cancel, PackChanged, Speech, StaffCalled, Undo
 from ishara.recognition.gestures import gesture_of
 from ishara.recognition.posture import Posture
-from tests.conversation.fakes import GREEK, LETTERS, Visitor
+from tests.conversation.fakes import GREEK, HOME, LETTERS, THUMB_DOWN_IS_NINE, Visitor
 
 
 @pytest.mark.parametrize("side", [1, -1])
@@ -17,11 +17,30 @@ def test_the_pictured_controls_are_the_real_ones_and_no_letter_is_one(side):
     assert {named(shape) for shape in ASL.values()} == {None, "choose"}
 
 
+def test_the_back_of_a_sideways_hand_is_no_control():
+    points = CONTROLS["options"].points() * 50
+    gestures = [gesture_of(Posture.measure(0, points, rightness)) for rightness in (0.9, 0.1)]
+    assert set(gestures) == {"options", None}
+
+
 @pytest.mark.parametrize("frames_per_s", [10, 30])
 def test_a_wrong_letter_undone_and_a_pause_still_give_the_word(frames_per_s):
     visitor = Visitor(frames_per_s=frames_per_s).spell("TAB").hold("undo").spell("X").lower(2).spell("I")
     assert visitor.lower().words == ["TAXI"]
     assert [undo.removed for undo in visitor.of(Undo)] == ["B"]
+
+
+@pytest.mark.parametrize("frames_per_s", [10, 30])
+@pytest.mark.parametrize("pack", [LETTERS, THUMB_DOWN_IS_NINE])
+def test_a_shaken_thumb_down_undoes_in_every_pack(pack, frames_per_s):
+    visitor = Visitor([pack], frames_per_s=frames_per_s).spell("ABA").hold("undo", 0.3).shake()
+    assert visitor.hold("undo", 1).view.word == "AB"
+
+
+def test_where_a_still_thumb_down_is_a_sign_it_stays_one():
+    visitor = Visitor([THUMB_DOWN_IS_NINE]).spell("B").hold("nine", 3)
+    visitor.move(0.2, wrist=HOME + 0.8j).move(0.2, wrist=HOME).move(3)
+    assert visitor.lower().words == ["B99"]
 
 
 def test_the_fist_on_the_way_to_a_thumb_down_is_not_what_is_undone():

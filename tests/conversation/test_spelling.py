@@ -78,6 +78,11 @@ def test_drift_and_short_gaps_double_nothing():
     assert visitor.lower().words == ["AL"]
 
 
+def test_a_moments_misreading_does_not_double_a_letter():
+    visitor = Visitor().hold("B", 2).hold("U", 2).hold("V", 0.25).hold("U", 2).hold("S", 2)
+    assert visitor.lower().words == ["BUS"]
+
+
 def test_a_pause_on_the_way_between_two_slow_letters_is_taken_back():
     visitor = Visitor().hold("B", 2).hold("E", 0.3).hold("A", 2).hold("R", 2)
     assert visitor.lower().words == ["BAR"]

@@ -46,7 +46,7 @@ def _survey(observation: Observation) -> list[Seen]:
     """The hands, the most prominent first."""
     survey = []
     for hand in observation.hands:
-        posture = Posture.measure(observation.time_s, observation.points_px(hand))
+        posture = Posture.measure(observation.time_s, observation.points_px(hand), hand.rightness)
         depth_share = posture.centre.imag / observation.height_px
         raised = depth_share < HANGING_SHARE or posture.lean_deg() < HANGING_DEG
         lying = depth_share > LYING_SHARE and posture.lean_deg() > UPRIGHT_DEG

@@ -8,6 +8,7 @@ from ishara.observation import Needs, Observation
 from ishara.packs.manifest import SignSpec
 from ishara.packs.pack import Pack
 from ishara.recognition.attention import Focus
+from ishara.recognition.gestures import gesture_of, gestures_among
 from ishara.recognition.message import Utterance
 from ishara.recognition.posture import Posture
 from ishara.recognition.speller import LEAD_IN_S, MAX_LETTERS, Speller
@@ -19,14 +20,16 @@ from ishara.spelling.decoder import Decoded, Decoder
 Outcome = Event | Utterance  # an Utterance is a word that has ended and is to be spoken
 
 SPELLING_LETTERS = 3
+SHAKE_LEAD_IN_S = 1.5  # a shake is known only after a few turns
 
 
 class Composer:
     def __init__(self, packs: Sequence[Pack], settings: Settings, site_words: Sequence[str]) -> None:
         self.packs = tuple(packs)
-        self.language = packs[0].manifest.language.sign_language
+        language = packs[0].manifest.language
+        self.language = language.prompts.sign_language or language.sign_language  # as its users write it
         self._words = settings.words
-        self._voice = packs[0].manifest.language.voice
+        self._voice = language.voice
         self._spotters = {pack: Spotter(pack) for pack in packs if pack.manifest.spotting}
         self._speller = None
         needs = [spotter.needs for spotter in self._spotters.values()]
@@ -41,6 +44,7 @@ class Composer:
             face=any(need.face for need in needs),
         )
         self.two_handed = bool(self._speller and self._speller.hand_count > 1)  # its letters, that is
+        self.gesture_signs = gestures_among(sign for pack in still for sign in pack.manifest.signs)
         self._signed: tuple[Utterance, ...] = ()  # one word sign, or close ones to choose from
         self.raised_s = -math.inf  # when the hand last came up
         self.signing = False  # in the newest frame
@@ -168,10 +172,15 @@ class Composer:
         self._speller.settle()
         return self._speller.announcer.release(now_s) if self._decoded else []
 
-    def drop_lead_in(self, since_s: float) -> None:
+    def drop_lead_in(self, since_s: float, gesture: str) -> None:
         """A hand on its way to a control may pause in a letter, such as the fist of a thumb down."""
         if self._speller:
-            self._speller.withdraw(lambda hold: hold.start_s > since_s - LEAD_IN_S * 2)
+            self._speller.withdraw(
+                lambda hold: (
+                    hold.start_s
+                    > since_s - (SHAKE_LEAD_IN_S if gesture_of(hold.posture) == gesture else 2 * LEAD_IN_S)
+                )
+            )
 
     def start_afresh(self, posture: Posture | None) -> None:
         """The hand's present `posture` is no sign."""

@@ -55,8 +55,8 @@ class Controls:
     def show(self, menu: tuple[Option, ...]) -> None:
         self.menu, self._browsed_s = menu, 0.0
 
-    def step(self, elapsed_s: float, trail: Trail | None) -> Fired | None:
-        """`trail` is None while no hand is raised."""
+    def step(self, elapsed_s: float, trail: Trail | None, also_signs: frozenset[Gesture]) -> Fired | None:
+        """`trail` is None while no hand is raised. The gestures that are `also_signs` must be shaken."""
         gesture = gesture_of(trail.postures[-1]) if trail else None
         if self.menu:
             if trail and is_open(trail.postures[-1]):
@@ -65,7 +65,7 @@ class Controls:
                     return None
             if gesture == "options":
                 gesture = None
-        elif gesture == "choose":
+        elif gesture == "choose" or (trail and gesture in also_signs and not trail.is_shaking()):
             gesture = None
         if trail is None or gesture is None or (self._gesture and gesture != self._gesture):
             self._miss(elapsed_s)
@@ -74,7 +74,7 @@ class Controls:
         if self._gesture is None:
             self._gesture, self._control, self._held_s = gesture, gesture, 0.0
             self.began_s = trail.postures[-1].time_s
-        elif trail.speed < STEADY_SPEED:
+        elif trail.speed < STEADY_SPEED or trail.is_shaking():
             self._held_s += elapsed_s
         return self._fire() if self.progress >= 1 else None
 

@@ -172,8 +172,7 @@ class Conversation:
         elif self._message.text:
             menu += [Option("repeat"), Option("clear")]
         if len(self._composers) > 1:
-            language = self._next_composer().packs[0].manifest.language
-            menu.append(Option("next_pack", language.prompts.sign_language or language.sign_language))
+            menu.append(Option("next_pack", self._next_composer().language))
         if self._staff.may_call(self._now_s):
             menu.append(Option("call_staff"))
         return tuple(menu)
@@ -286,7 +285,7 @@ class Conversation:
             reply=self._reply.shown,
             reply_age_s=round(self._reply.age_s, 1),
             faults=tuple(self._faults),
-            can_switch_pack=len(self._composers) > 1,
+            other_languages=tuple(other.language for other in self._composers if other is not composer),
             skeletons=watcher.skeletons,
             aspect=watcher.aspect,
         )

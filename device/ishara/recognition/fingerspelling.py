@@ -52,7 +52,7 @@ class Fingerspelling:
 
     def restart(self, passing_over: Posture | None = None) -> None:
         """A hand in the shape `passing_over` is ending a control or another sign, and makes no letter."""
-        self.smoother.restart()
+        self.smoother.release()
         self._pen.lift()
         self._last_read, self._passing_over, self._rested = None, passing_over, None
         self._just_drawn = None
@@ -97,7 +97,8 @@ class Fingerspelling:
         if sign is None or (since_s := self._pen.drawn(STROKES[self.alphabet.signs[sign].stroke])) is None:
             return None
         hold = Hold.begin(self.alphabet.moving_sign(sign, 1.0), posture, STROKE_WORTH_S)
-        hold.start_s, hold.sure, hold.drawn = posture.time_s, True, True
+        hold.start_s = posture.time_s
+        hold.sure = hold.drawn = hold.repeatable = True
         self.restart(passing_over=posture)
         self._just_drawn = sign
         return Letter("given", hold, since_s)

@@ -24,7 +24,7 @@ def is_deliberate(holds: Sequence[Hold], known: bool, has_digit: bool) -> bool:
     signs, held_s = len({hold.sign for hold in holds}), sum(hold.held_s for hold in holds)
     if signs == 1 and held_s > MAX_HOLD_S and not (known and has_digit):
         return False
-    evidence_s = sum(hold.sure_s * hold.confidence for hold in holds)
+    evidence_s = sum((hold.sure_s + hold.held_s) / 2 * hold.confidence for hold in holds)
     if holds[0].two_handed and evidence_s < TWO_HANDED_S:
         return False
     moves_s = [holds[0].moved_before_s, *(hold.moved_after_s for hold in holds)]

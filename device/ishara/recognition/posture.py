@@ -28,9 +28,10 @@ class Posture:
     size_px: float  # the palm's length, however it is turned
     tips: tuple[complex, ...]  # from the centre, in palm lengths
     reach: tuple[float, ...]
+    rightness: float | None
 
     @classmethod
-    def measure(cls, time_s: float, points_px: Floats) -> "Posture":
+    def measure(cls, time_s: float, points_px: Floats, rightness: float | None = None) -> "Posture":
         points = np.asarray(points_px).tolist()
         wrist, index, little = points[WRIST], points[KNUCKLES[INDEX]], points[KNUCKLES[LITTLE]]
         knuckles_px = [max(math.dist(wrist, points[knuckle]), 1e-6) for knuckle in KNUCKLES]
@@ -38,7 +39,7 @@ class Posture:
         centre = complex(wrist[0] + index[0] + little[0], wrist[1] + index[1] + little[1]) / 3
         tips = tuple((complex(*points[tip][:2]) - centre) / size_px for tip in TIPS)
         reach = tuple(math.dist(wrist, points[tip]) / px for tip, px in zip(TIPS, knuckles_px, strict=True))
-        return cls(time_s, points, centre, size_px, tips, reach)
+        return cls(time_s, points, centre, size_px, tips, reach, rightness)
 
     def beside(self, other: "Posture") -> "Posture":
         """In a two-handed sign, where the other hand points is part of the shape."""
@@ -59,6 +60,11 @@ class Posture:
 
     def finger_lean_deg(self, finger: int) -> float:
         return self.lean_deg(KNUCKLES[finger], TIPS[finger])
+
+    def shows_back(self) -> bool:
+        """False where it is not known which hand this is."""
+        index, little = (self.at(KNUCKLES[finger]) - self.at(WRIST) for finger in (INDEX, LITTLE))
+        return self.rightness is not None and (index.conjugate() * little).imag * (self.rightness - 0.5) > 0
 
     def lone_finger(self) -> int | None:
         """The finger that stands out from a fist, if just one does. The thumb is not counted."""

@@ -43,6 +43,7 @@ class Hold:
     sure: bool = False  # the pack has accepted it for a whole hold's time
     moved_before_s: float = 0.0  # how long the hand had moved about before it
     moved_after_s: float = 0.0  # how long the hand moved about before the next sign
+    repeatable: bool = False  # the hand left it in a way that lets the same sign follow
     drawn: bool = False  # made by a stroke, so its length is only nominal
     two_handed: bool = False  # a hand that the sign does not need was beside it
 
@@ -70,6 +71,15 @@ class Hold:
         self.confidence_sum += glance.confidence * elapsed_s
         self.sureness_sum += glance.sureness * elapsed_s
 
+    def absorb(self, earlier: "Hold") -> None:
+        self.start_s, self.moved_before_s = earlier.start_s, earlier.moved_before_s
+        self.evidence += earlier.evidence
+        self.held_s += earlier.held_s
+        self.sure_s += earlier.sure_s
+        self.confidence_sum += earlier.confidence_sum
+        self.sureness_sum += earlier.sureness_sum
+        self.sure |= earlier.sure
+
     def suits(self, glance: Glance) -> bool:
         return bool(glance.scores[self.sign] >= ALIKE_SHARE * glance.scores[glance.best])
 
@@ -89,14 +99,19 @@ class Smoother:
     def progress(self) -> float:
         return min(self.forming.sure_s / self._hold_s, 1.0) if self.forming else 0.0
 
-    def restart(self, given: Hold | None = None) -> None:
+    def release(self) -> None:
+        if self.given:
+            self.given.repeatable = True
+        self._restart(None)
+
+    def _restart(self, given: Hold | None) -> None:
         self.forming, self.given, self._settled_s, self._wobble_s = None, given, None, 0.0
 
     def step(self, elapsed_s: float, trail: Trail, glance: Glance | None) -> Verdict | None:
         """`glance` is None while the hand moves."""
         posture = trail.postures[-1]
         if self.given and self._released(trail):
-            self.restart()
+            self.release()
         if glance is None:
             self._wobble(elapsed_s)
             return None
@@ -129,7 +144,7 @@ class Smoother:
         hold.sure = self._is_sure(hold)
         if hold.sure or (hold.held_s >= DOUBTFUL_HOLDS * self._hold_s and hold.sureness >= DOUBTFUL_SURENESS):
             hold.posture = posture
-            self.restart(given=hold)
+            self._restart(hold)
             return "given", hold
         return ("rejected", hold) if hold.held_s - elapsed_s < REJECTED_S <= hold.held_s else None
 

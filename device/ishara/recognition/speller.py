@@ -1,6 +1,7 @@
 """The word being spelled: its letters, and whether they were meant as a word at all."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from ishara.events import Event, Rejection
 from ishara.observation import Observation
@@ -15,6 +16,7 @@ from ishara.recognition.smoother import Hold
 from ishara.recognition.strokes import STROKES
 from ishara.recognition.trail import Trail
 from ishara.spelling.decoder import Decoded, Decoder
+from ishara.spelling.options import CONFIDENT
 
 MAX_LETTERS = 40
 MIN_TRIMMED_LETTERS = 3
@@ -95,8 +97,17 @@ class Speller:
             return role if hold.sure else None
         self.withdraw(fleeting(self.holds).__contains__)
         self.holds.append(hold)
+        self._join_split_holds()
         self.decode()
         return role
+
+    def _join_split_holds(self) -> None:
+        """A moment's misreading in the middle of a letter, once taken back, must not leave it doubled."""
+        for earlier, later in list(pairwise(self.holds)):
+            if earlier.sign == later.sign and not earlier.repeatable:
+                later.absorb(earlier)
+                self.holds.remove(earlier)
+                self.announcer.withdraw([earlier])
 
     def _led_into(self, hold: Hold, moving: Hold, since_s: float) -> bool:
         """Whether the hand only paused in `hold`, before or during the stroke that began at `since_s`."""
@@ -120,6 +131,7 @@ class Speller:
     def settle(self) -> None:
         """Looks over the word once the hand has left it, when the length of every hold is known."""
         self.withdraw(fleeting(self.holds).__contains__)
+        self._join_split_holds()
         self.decode()
         if self.decoded is None or self.decoded.known:
             return
@@ -132,6 +144,8 @@ class Speller:
 
     def undo(self) -> str:
         removed = self.alphabet.signs[self.holds.pop().sign].written[0]
+        for hold in self.holds:
+            hold.repeatable = True
         self.decode()
         return removed
 
@@ -139,7 +153,11 @@ class Speller:
         self.decoded = self._read(self.holds) if any(hold.sure for hold in self.holds) else None
 
     def _read(self, holds: Sequence[Hold]) -> Decoded:
-        return self.decoder.decode([self.alphabet.slot(hold.sign, hold.evidence) for hold in holds])
+        slots = [self.alphabet.slot(hold.sign, hold.evidence) for hold in holds]
+        if len(slots) == 1:  # with no other letter to go by, the word list would turn J into I
+            (sign, share), *runners_up = slots[0]
+            slots = [((sign, max(share, CONFIDENT)), *runners_up)]
+        return self.decoder.decode(slots)
 
     def clear(self) -> None:
         self.announcer = Announcer(self.alphabet)

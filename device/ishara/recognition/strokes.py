@@ -46,7 +46,7 @@ def _thumb_stays_in(postures: Sequence[Posture]) -> bool:
 
 
 def _find_hook(postures: Sequence[Posture]) -> int | None:
-    """Down, then across, as the wrist turns. A hand that is only lowered takes its wrist along, and does not stop."""
+    """Down, then across, as the wrist turns. A lowered hand takes its wrist along and does not stop."""
     if any(posture.lone_finger() != LITTLE for posture in postures[-2:]):
         return None
     tip, wrist = _path(postures, TIPS[LITTLE]), _path(postures, WRIST)

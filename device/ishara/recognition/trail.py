@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from itertools import pairwise
 
 from ishara.recognition.posture import Posture
 
@@ -11,6 +12,8 @@ SPEED_WINDOW_S = 0.09  # over a shorter time, the tracker's jitter would pass fo
 # In palm lengths a second.
 STILL_SPEED = 1.8
 STILL_RESHAPING = 2.5
+SHAKE_STEPS = 10  # of SPEED_WINDOW_S each
+SHAKE_TURNS = 2  # the bounce that doubles a sign has only one
 
 
 class Trail:
@@ -32,6 +35,14 @@ class Trail:
             self.speed = posture.moved(before) / elapsed_s
             self.reshaping = posture.reshaped(before) / elapsed_s
             self._moving_s += 0 if self.still else posture.time_s - self.postures[-2].time_s
+
+    def is_shaking(self) -> bool:
+        places = [self.ago(step * SPEED_WINDOW_S).centre for step in range(SHAKE_STEPS)]
+        least_px = STILL_SPEED * SPEED_WINDOW_S * self.postures[-1].size_px
+        steps = [later - earlier for later, earlier in pairwise(places)]
+        moves = [step for step in steps if abs(step) > least_px]
+        turns = sum((first * second.conjugate()).real < 0 for first, second in pairwise(moves))
+        return turns >= SHAKE_TURNS and any(abs(step) > least_px for step in steps[:2])
 
     def take_moving_s(self) -> float:
         """How long the hand has moved since this was last asked."""

@@ -65,7 +65,7 @@ class Watcher:
         if focus.seen:
             fired = self._follow(now_s, min(elapsed_s, MAX_FRAME_S), observation, focus, composer, outcomes)
         else:
-            fired = self.controls.step(elapsed_s, None)
+            fired = self.controls.step(elapsed_s, None, composer.gesture_signs)
             self._gone_s += elapsed_s
             if self._gone_s >= LOST_S and self._trail.postures:
                 outcomes += self._let_go(now_s, composer)
@@ -90,9 +90,9 @@ class Watcher:
         self._gone_s = 0.0
         first, *partners = (seen.posture for seen in focus.seen)
         self._trail.add(first.beside(partners[0]) if partners and composer.two_handed else first)
-        fired = self.controls.step(elapsed_s, self._trail)
+        fired = self.controls.step(elapsed_s, self._trail, composer.gesture_signs)
         if fired in ("undo", "options"):
-            composer.drop_lead_in(self.controls.began_s)
+            composer.drop_lead_in(self.controls.began_s, fired)
         if fired:
             composer.start_afresh(self.posture)
         elif not self.controls.busy:
