@@ -1,7 +1,7 @@
 """What twenty open consoles, one of them stalled, cost the frame loop.
 
 The drawn hand plays through the real pipeline in real time, by turns with no console and with one that a
-second process reads. A quarter of the readers, and the stalled one, take the set-up page's busier stream.
+second process reads. A quarter of the readers, the stalled one too, take the set-up page's busier stream.
 """
 
 import multiprocessing

@@ -46,6 +46,7 @@ def visit(chance: random.Random, time_s: float) -> Iterator[Event]:
 def write_logs(folder: Path, days: int, visits_a_day: int) -> None:
     chance, start_s = random.Random(0), (time.time() // DAY_S - days) * DAY_S
     log = Log(folder, Settings(name="Gate 12", log=LogSettings(detail="predictions")), print, "0123456789ab")
+    time_s = 0.0
     with patch("ishara.outputs.log.clock.WallClock.read", lambda _: (start_s + time_s, True)):
         for day in range(days):
             for hour_s in sorted(chance.triangular(OPEN_S, CLOSE_S) for _ in range(visits_a_day)):

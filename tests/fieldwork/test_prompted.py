@@ -4,14 +4,15 @@ from ishara.errors import IsharaError
 from ishara.events import Speech, Trial, Visit, Word
 from ishara.fieldwork.prompted import PromptedConversation
 from ishara.settings import Settings
-from ishara.settings.log import FieldTestSettings
+from ishara.settings.log import FieldTestSettings, LogSettings
 from tests.conversation.conftest import fake_nets  # noqa: F401
 from tests.conversation.fakes import DIGITS, LETTERS, Visitor
 
 
-def participant(**test):
+def participant(detail="predictions", **test):
     visitor = Visitor(frames_per_s=15)
-    settings = Settings(field_test=FieldTestSettings(prompted=True, time_limit_s=6, **test))
+    log = LogSettings(folder="unopened", detail=detail)
+    settings = Settings(log=log, field_test=FieldTestSettings(prompted=True, time_limit_s=6, **test))
     visitor.conversation = PromptedConversation([LETTERS, DIGITS], settings)
     return visitor
 
@@ -52,6 +53,11 @@ def test_the_next_visitor_gets_a_new_code_after_one_walks_away():
     assert "raise a hand" in visitor.views[-1].instruction
     begin(visitor).spell("A").lower(2)
     assert len({trial.participant for trial in visitor.of(Trial)}) == 2
+
+
+def test_a_test_whose_results_would_not_be_kept_is_refused():
+    with pytest.raises(IsharaError, match="needs a log"):
+        participant(detail="counts")
 
 
 def test_an_unknown_sign_is_named():

@@ -141,6 +141,14 @@ def test_a_wrong_folder_is_one_line(cards, tmp_path, name, words):
     assert words in result.stderr
 
 
+def test_dropped_files_are_noticed_and_a_change_of_board_is_none(tmp_path):
+    for terminal_id in ("old", "new", "new"):
+        write_log(tmp_path, [sign()], terminal_id=terminal_id)
+    assert "not here" not in report(tmp_path).stdout
+    min(tmp_path.iterdir()).unlink()
+    assert "or moved): 1" in report(tmp_path).stdout
+
+
 def test_the_interval_is_wilsons():
     score = Score(right=81, wrong=182)
     score.settle()

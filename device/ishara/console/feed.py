@@ -2,8 +2,10 @@
 
 import asyncio
 import socket
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 
 import msgspec
 from aiohttp import web
@@ -11,53 +13,58 @@ from aiohttp import web
 from ishara.console.guard import refusal
 
 MAX_READERS = 40
-TICK_S = 0.1
 REPEAT_S = 10.0  # pages take a longer silence for a lost connection
-STALLED_S = 10.0
+STALLED_S = 20.0
 SEND_BUFFER_BYTES = 32_768  # left alone, the kernel would keep megabytes of old states for a stalled reader
+NEVER_PAUSE_BYTES = 1 << 30
+
+
+@dataclass(eq=False, slots=True)
+class _Reader:
+    transport: asyncio.Transport
+    response: web.StreamResponse
+    sent_s: float
+    sent: bytes = b""
+
+    def is_due(self, message: bytes, now_s: float) -> bool:
+        """One that has not taken its last message is passed over, and in the end dropped."""
+        if not self.transport.get_write_buffer_size():
+            return message != self.sent or now_s - self.sent_s >= REPEAT_S
+        if now_s - self.sent_s > STALLED_S:
+            self.transport.abort()
+        return False
 
 
 class Feed:
-    """Looks at the state only while somebody reads, and encodes it once for all of them."""
+    """One task looks at the state while anybody reads, and encodes it once for all of them."""
 
-    def __init__(self, snapshot: Callable[[], object], tick_s: float = TICK_S) -> None:
+    def __init__(self, snapshot: Callable[[], object], tick_s: float) -> None:
         self._snapshot, self._tick_s = snapshot, tick_s
-        self._readers: set[asyncio.Event] = set()
-        self._message = b""
-        self._ticker: asyncio.TimerHandle | None = None
-
-    def _tick(self) -> None:
-        self._ticker = (
-            asyncio.get_running_loop().call_later(self._tick_s, self._tick) if self._readers else None
-        )
-        message = b"data: %b\n\n" % msgspec.json.encode(self._snapshot()) if self._readers else b""
-        if message != self._message:
-            self._message = message
-            for changed in self._readers:
-                changed.set()
+        self._readers: set[_Reader] = set()
+        self._sender: asyncio.Task[None] | None = None
 
     async def serve(self, request: web.Request) -> web.StreamResponse:
         if len(self._readers) >= MAX_READERS or (transport := request.transport) is None:
             return refusal(503, f"{MAX_READERS} pages are open already: close one.")
         transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
-        response = web.StreamResponse(
-            headers={"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"}
-        )
-        changed = asyncio.Event()
-        self._readers.add(changed)
+        transport.set_write_buffer_limits(NEVER_PAUSE_BYTES)  # so that no write waits for its reader
+        headers = {"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"}
+        reader = _Reader(transport, web.StreamResponse(headers=headers), sent_s=time.monotonic())
+        await reader.response.prepare(request)
+        self._readers.add(reader)
         try:
-            if self._ticker is None:
-                self._tick()
-            await response.prepare(request)
-            while True:
-                changed.clear()
-                async with asyncio.timeout(STALLED_S):
-                    await response.write(self._message)
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(REPEAT_S):
-                        await changed.wait()
-        except (TimeoutError, ConnectionError):
-            transport.abort()
+            if self._sender is None or self._sender.done():
+                self._sender = asyncio.create_task(self._send())
+            await asyncio.shield(self._sender)  # until the connection is lost, which cancels this handler
         finally:
-            self._readers.discard(changed)
-        return response
+            self._readers.discard(reader)
+        return reader.response
+
+    async def _send(self) -> None:
+        while self._readers:
+            message, now_s = b"data: %b\n\n" % msgspec.json.encode(self._snapshot()), time.monotonic()
+            for reader in [reader for reader in self._readers if reader.is_due(message, now_s)]:
+                reader.sent, reader.sent_s = message, now_s
+                with suppress(ConnectionError):
+                    await reader.response.write(message)
+            await asyncio.sleep(self._tick_s)

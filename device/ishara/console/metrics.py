@@ -3,7 +3,15 @@
 from collections.abc import Callable
 
 from aiohttp import web
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Info, ProcessCollector
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    Info,
+    ProcessCollector,
+    disable_created_metrics,
+)
 from prometheus_client.exposition import choose_encoder
 
 from ishara import __version__
@@ -27,6 +35,7 @@ class Metrics:
         self, name: str, terminal_id: str, view: Callable[[], View | None], open_calls: Callable[[], int]
     ) -> None:
         self._view = view
+        disable_created_metrics()  # they would double the series
         self._registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
         about = Info("ishara", "Which terminal this is", registry=registry)

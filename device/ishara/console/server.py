@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
+from string import Template
 from typing import Any, TypeVar
 
 import msgspec
@@ -38,10 +39,14 @@ _errors.addFilter(
 
 
 def page(url: str, name: str) -> web.RouteDef:
-    content = (PAGES / name).read_bytes()
+    """A style sheet or script as it is, or a page's body in the frame that all share."""
+    content = (PAGES / name).read_text("utf-8")
+    if name.endswith(".html"):
+        frame = Template((PAGES / "frame.html").read_text("utf-8"))
+        content = frame.substitute(name=Path(name).stem, body=content)
 
     async def serve(_request: web.Request) -> web.Response:
-        return web.Response(body=content, content_type=CONTENT_TYPES[Path(name).suffix], charset="utf-8")
+        return web.Response(text=content, content_type=CONTENT_TYPES[Path(name).suffix])
 
     return web.get(url, serve)
 

@@ -26,6 +26,7 @@ from ishara.settings import Settings
 from ishara.settings.console import MAX_REPLY_CHARACTERS
 from ishara.view import View
 
+TEXT_TICK_S, AIM_TICK_S = 0.2, 0.125
 SHOWN_FIELDS = ("status", "word", "message", "reply", "staff", "faults")
 
 
@@ -44,8 +45,8 @@ class Console:
             page("/setup", "setup.html"),
             page("/try", "try.html"),
             web.get("/api/about", self._about),
-            web.get("/api/events", Feed(self._state).serve, allow_head=False),
-            web.get("/api/aim", Feed(self._aim).serve, allow_head=False),
+            web.get("/api/events", Feed(self._state, TEXT_TICK_S).serve, allow_head=False),
+            web.get("/api/aim", Feed(self._aim, AIM_TICK_S).serve, allow_head=False),
             action("/api/reply", ReplyRequest, self._reply),
             action("/api/acknowledge", AcknowledgeRequest, self._acknowledge),
             action("/api/mark", MarkRequest, self._mark),

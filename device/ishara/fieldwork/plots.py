@@ -50,7 +50,7 @@ def plots(report: Report) -> list[Plot]:
         Plot(
             "Signs by confidence", [f"{step / steps:.2f}" for step in range(steps)], report.confidence_counts
         ),
-        Plot("Lowest frame rate a day", dates, [row.min_frames_per_s for row in days], dots=True),
+        Plot("Slowest frames a day, ms", dates, [row.max_frame_ms for row in days], dots=True),
         Plot("Highest temperature a day, °C", dates, [row.max_temperature_c for row in days], dots=True),
     ]
     return [plot for plot in candidates if any(plot.values)]

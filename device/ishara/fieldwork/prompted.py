@@ -13,6 +13,7 @@ from ishara.commands import Command, EndOfInput, Press
 from ishara.errors import IsharaError
 from ishara.events import Cancel, Cleared, Event, Outcome, Rejection, Sign, Speech, Trial, Visit, Word
 from ishara.observation import Observation
+from ishara.outputs.log import log_folder
 from ishara.packs.pack import Pack
 from ishara.recognition.conversation import Conversation, Step
 from ishara.settings import Settings
@@ -57,6 +58,11 @@ class PromptedConversation(Conversation):
     """Tests the first pack alone, since two packs can share a hand shape (V and 2)."""
 
     def __init__(self, packs: Sequence[Pack], settings: Settings, can_call_staff: bool = False) -> None:
+        if not log_folder(settings) or settings.log.detail in (None, "counts"):
+            raise IsharaError(
+                "A prompted test needs a log of predictions: use the field-test profile, or give --log-dir "
+                "with no log.detail of 'counts'."
+            )
         self._pack, self._test = packs[0], settings.field_test
         if not self._pack.manifest.spotting:
             settings = msgspec.structs.replace(settings, words=WordSettings())

@@ -53,7 +53,7 @@ class Usage(msgspec.Struct, kw_only=True):
 
 class Day(Usage, kw_only=True):
     day: str  # UNSET for all that was logged while the clock was not set
-    min_frames_per_s: float | None = None
+    max_frame_ms: float | None = None
     max_temperature_c: float | None = None
 
 

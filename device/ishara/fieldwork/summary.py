@@ -49,8 +49,10 @@ def findings(report: Report) -> list[tuple[str, str]]:
         lines.append(
             ("Delay", f"median {delay.median * 1000:.0f} ms, 95% within {delay.high_95 * 1000:.0f} ms")
         )
-    if rate := report.frames_per_s:
-        lines.append(("Frame rate", f"median {rate.median:.1f} a second, 95% at least {rate.low_5:.1f}"))
+    if (rate := report.frames_per_s) and (work := report.frame_ms):
+        lines.append(
+            ("Frames", f"median {rate.median:.1f} a second (idle included), {work.median:.1f} ms each")
+        )
     if heat := [row.max_temperature_c for row in report.by_terminal if row.max_temperature_c is not None]:
         lines.append(("Temperature", f"at most {max(heat):.0f} °C"))
     if report.faults:

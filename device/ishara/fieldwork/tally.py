@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, OrderedDict, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, get_args
 
@@ -56,8 +56,8 @@ class Histogram:
         return Spread(count=total, low_5=found[0], median=found[1], high_95=found[2])
 
 
-def _extreme(pick: Callable[..., float], known: float | None, value: float | None) -> float | None:
-    return value if known is None else known if value is None else pick(known, value)
+def _higher(known: float | None, value: float | None) -> float | None:
+    return value if known is None else known if value is None else max(known, value)
 
 
 def _remember(recent: OrderedDict[str, Any], key: str, value: object) -> None:
@@ -69,7 +69,7 @@ def _remember(recent: OrderedDict[str, Any], key: str, value: object) -> None:
 class Tally:
     def __init__(self, reader: LogReader) -> None:
         self._reader = reader
-        self._terminals = _terminals(reader.headers)
+        self._terminals = _terminals(reader)
         self._days: dict[str, Day] = {}
         self._signs: dict[tuple[str, str], SignRow] = {}
         self._confidence_sums: defaultdict[tuple[str, str], float] = defaultdict(float)
@@ -203,9 +203,9 @@ class Tally:
         self._frames_per_s.add(record.frames_per_s)
         self._frame_ms.add(record.frame_ms)
         self._terminal.under_voltage += record.under_voltage
-        self._day.min_frames_per_s = _extreme(min, self._day.min_frames_per_s, record.frames_per_s)
+        self._day.max_frame_ms = _higher(self._day.max_frame_ms, record.frame_ms)
         for row in (self._day, self._terminal):
-            row.max_temperature_c = _extreme(max, row.max_temperature_c, record.temperature_c)
+            row.max_temperature_c = _higher(row.max_temperature_c, record.temperature_c)
 
     def report(self) -> Report:
         terminals = sorted(self._terminals.values(), key=lambda row: (row.name, row.terminal))
@@ -252,17 +252,20 @@ class Tally:
         )
 
 
-def _terminals(headers: Iterable[Header]) -> dict[str, Terminal]:
-    grouped = defaultdict(list)
-    for header in headers:
+def _terminals(reader: LogReader) -> dict[str, Terminal]:
+    grouped, folders, numbers = defaultdict(list), defaultdict(set), defaultdict(set)
+    for path, header in zip(reader.files, reader.headers, strict=True):
         grouped[header.terminal].append(header)
+        folders[header.terminal].add(path.parent)
+        numbers[path.parent].add(header.number)  # a card that moves to another board keeps counting
     return {
         terminal: Terminal(
             terminal=terminal,
             name=own[-1].name,
             starts=len({header.run for header in own}),
             boots=len({header.boot for header in own if header.version}),
-            missing_files=max(own[-1].number - len({header.number for header in own}), 0),
+            missing_files=own[-1].number
+            - len({n for folder in folders[terminal] for n in numbers[folder] if 0 < n <= own[-1].number}),
         )
         for terminal, own in grouped.items()
     }

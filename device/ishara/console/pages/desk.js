@@ -1,5 +1,7 @@
 import { $, buildReplyForm, follow, make, send, setRows, setText, showText, signalCalls, waitedText } from "./common.js";
 
+const SHOWN = "The terminal has shown the reply.";
+
 let state = { terminals: [] };
 let replyingTo;
 
@@ -57,8 +59,9 @@ function updateTile(row, terminal) {
 
 function replyState(terminal) {
   if (!terminal.online) return "This terminal is offline and cannot show a reply.";
+  if (terminal.faults.includes("display")) return "This terminal's display has failed and cannot show a reply.";
   if (terminal.reply_legible === null) return "";
-  return terminal.reply_legible ? "The terminal has shown the reply." : "The display has no font for part of that reply. Write it another way.";
+  return terminal.reply_legible ? SHOWN : "The display has no font for part of that reply. Write it another way.";
 }
 
 function draw() {
@@ -80,7 +83,7 @@ function draw() {
   setText($("dialog-title"), `Reply to ${chosen.name}`);
   showText($("dialog-text"), chosen.text);
   showText($("dialog-state"), replyState(chosen));
-  $("dialog-state").className = chosen.online && chosen.reply_legible ? "shown" : "warning";
+  $("dialog-state").className = replyState(chosen) === SHOWN ? "shown" : "warning";
 }
 
 buildReplyForm($("reply"), () => address(replyingTo, "reply"));

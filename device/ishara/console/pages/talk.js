@@ -22,9 +22,12 @@ follow("/api/events", (state) => {
   $("status").dataset.kind = { hand_seen: "good", out_of_service: "bad" }[state.status] ?? "";
   setText($("message"), state.message ?? "");
   setText($("word"), state.word ?? "");
+  $("nothing").hidden = Boolean(state.message || state.word);
   showText($("faults"), state.faults?.length ? `Needs attention: ${state.faults.join(", ")}` : "");
   setText($("shown-text"), state.reply ?? "");
-  $("shown").hidden = !state.reply;
+  const dark = state.faults?.includes("display");
+  setText($("shown-state"), dark ? "The display has failed, so the visitor cannot read:" : "On the display:");
+  Object.assign($("shown"), { hidden: !state.reply, className: dark ? "warning" : "shown" });
   $("call").hidden = !state.call_ids.length;
   setText($("waited"), waitedText(state.waited_min));
   $("acknowledge").onclick = () => send("/api/acknowledge", { call_ids: state.call_ids });
