@@ -78,6 +78,10 @@ def test_drift_and_short_gaps_double_nothing():
     assert visitor.lower().words == ["AL"]
 
 
+def test_a_stalled_camera_doubles_nothing():
+    assert Visitor().spell("TA").wait(1.5).move(1).spell("XI").lower().words == ["TAXI"]
+
+
 def test_a_moments_misreading_does_not_double_a_letter():
     visitor = Visitor().hold("B", 2).hold("U", 2).hold("V", 0.25).hold("U", 2).hold("S", 2)
     assert visitor.lower().words == ["BUS"]
@@ -145,3 +149,7 @@ def test_a_packs_own_signs_for_space_and_undo():
     assert visitor.words == ["αα", "β"]
     assert [undo.removed for undo in visitor.of(Undo)] == ["β"]
     assert not visitor.of(Cancel)
+
+
+def test_a_stroke_may_follow_the_other_strokes_shape_with_no_pause():
+    assert Visitor().spell("PI").move(0.15, "Z").draw("zigzag").move(0.3).end().signs == "PIZ"

@@ -82,12 +82,8 @@ class Conversation:
     def take_over(self, old: "Conversation") -> None:
         """Carries on from the conversation that ran before a reload."""
         old.can_call_staff = self.can_call_staff
-        self._staff, self._reply, self._message, self._faults = (
-            old._staff,
-            old._reply,
-            old._message,
-            old._faults,
-        )
+        self._staff, self._reply = old._staff, old._reply
+        self._message, self._faults = old._message, old._faults
         old._watcher.attention.min_palm_share = self._watcher.attention.min_palm_share
         self._watcher, self._now_s, self._frame_s = old._watcher, old._now_s, old._frame_s
         self._watcher.controls.show(())
@@ -143,7 +139,7 @@ class Conversation:
             case PartState(part, problem):
                 self._note_part(part, problem)
             case EndOfInput():
-                self._look_away()
+                self._look_away(ended=True)
                 self._record(self._composer.finish(self._now_s))
 
     def _note_part(self, part: str, problem: str | None) -> None:
@@ -230,13 +226,13 @@ class Conversation:
         self._visit.extend(self._now_s)
         self._idle_raises = 0
 
-    def _look_away(self) -> None:
+    def _look_away(self, ended: bool) -> None:
         self._frame_s = math.inf
-        self._record(self._watcher.look_away(self._now_s, self._composer))
+        self._record(self._watcher.look_away(self._now_s, self._composer, ended))
 
     def _pass_time(self) -> None:
         if self._now_s - self._frame_s > LOST_S:
-            self._look_away()
+            self._look_away(ended=False)
         self._staff.tick(self._now_s)
         if self._countdown.step(self._now_s, self._composer, self._watcher.hand_up):
             self._record(self._composer.finish(self._now_s))

@@ -6,7 +6,6 @@ from typing import Literal
 
 from ishara.errors import IsharaError
 from ishara.observation import Hand, Observation
-from ishara.packs.manifest import SignSpec
 from ishara.packs.pack import Pack
 from ishara.recognition.alphabet import Alphabet, Glance
 from ishara.recognition.posture import Posture
@@ -34,26 +33,28 @@ class Fingerspelling:
     def __init__(self, packs: Sequence[Pack], hold_s: float) -> None:
         self.alphabet = Alphabet(packs)
         self.smoother = Smoother(hold_s)
-        self._pen = Pen()
-        self._moving_signs = {}
+        self._pens: dict[int, Pen] = {}  # by the sign that each draws
         for number, sign in enumerate(self.alphabet.signs):
             if sign.stroke in STROKES:
-                self._moving_signs[STROKES[sign.stroke].finger] = number
+                self._pens[number] = Pen(STROKES[sign.stroke])
             elif sign.stroke:
                 raise IsharaError(f"The sign {sign.label} needs the stroke '{sign.stroke}': upgrade Ishara.")
-        self._shapes = {sign.shape for sign in self.alphabet.signs}
         self._last_read: tuple[Posture, Glance] | None = None
         self._passing_over: Posture | None = None
         self._rested: Posture | None = None
         self._just_drawn: int | None = None  # until another letter is given
 
     def may_become_stroke(self, hold: Hold) -> bool:
-        return self.alphabet.signs[hold.sign].label in self._shapes and self._pen.finger in self._moving_signs
+        signs = self.alphabet.signs
+        return any(
+            pen.down and signs[sign].shape == signs[hold.sign].label for sign, pen in self._pens.items()
+        )
 
     def restart(self, passing_over: Posture | None = None) -> None:
         """A hand in the shape `passing_over` is ending a control or another sign, and makes no letter."""
         self.smoother.release()
-        self._pen.lift()
+        for pen in self._pens.values():
+            pen.lift()
         self._last_read, self._passing_over, self._rested = None, passing_over, None
         self._just_drawn = None
 
@@ -61,15 +62,15 @@ class Fingerspelling:
         self, elapsed_s: float, observation: Observation, hands: Sequence[Hand], trail: Trail
     ) -> Letter | None:
         posture = trail.postures[-1]
-        if len(trail.postures) == 1:  # another hand
-            self._pen.lift()
-        if self._passing_over is None:
-            self._pen.add(posture, trail.still)
-        if drawn := self._drawn(posture):
-            return drawn
         if self._passing_over and not self._has_left(self._passing_over, trail):
             return None
         self._passing_over = None
+        for sign, pen in self._pens.items():
+            if len(trail.postures) == 1:  # another hand
+                pen.lift()
+            pen.add(posture, trail.still)
+            if (since_s := pen.drawn()) is not None:
+                return self._drawn(sign, posture, since_s)
         glance = self._read(observation, hands, posture) if trail.still else None
         if (judged := self.smoother.step(elapsed_s, trail, glance)) is None:
             return None
@@ -92,10 +93,7 @@ class Fingerspelling:
             return False
         return max(posture.reshaped(self._rested), posture.moved(self._rested)) > LEFT_SHAPE
 
-    def _drawn(self, posture: Posture) -> Letter | None:
-        sign = self._moving_signs.get(self._pen.finger or 0)
-        if sign is None or (since_s := self._pen.drawn(STROKES[self.alphabet.signs[sign].stroke])) is None:
-            return None
+    def _drawn(self, sign: int, posture: Posture, since_s: float) -> Letter:
         hold = Hold.begin(self.alphabet.moving_sign(sign, 1.0), posture, STROKE_WORTH_S)
         hold.start_s = posture.time_s
         hold.sure = hold.drawn = hold.repeatable = True
@@ -109,14 +107,13 @@ class Fingerspelling:
             if posture.time_s - earlier.time_s < FRESH_S and posture.reshaped(earlier) < UNCHANGED:
                 return glance
         glance = self.alphabet.read(observation, hands)
-        sign = self._moving_signs.get(posture.lone_finger() or 0)
-        if sign is not None and self._is_pictured(self.alphabet.signs[sign], posture, glance):
-            glance = self.alphabet.moving_sign(sign, PICTURED_SHARE)
+        read = self.alphabet.signs[glance.best]
+        for sign, pen in self._pens.items():
+            # Geometry never overrules a net that is sure of another letter, such as a G that points upwards.
+            undisputed = (
+                glance.sureness < 1 or read.label == self.alphabet.signs[sign].shape or read.role == "digit"
+            )
+            if undisputed and pen.stroke.is_pictured(posture):
+                glance = self.alphabet.moving_sign(sign, PICTURED_SHARE)
         self._last_read = posture, glance
         return glance
-
-    def _is_pictured(self, moving: SignSpec, posture: Posture, glance: Glance) -> bool:
-        """Geometry never overrules a net that is sure of another letter, such as a G that points upwards."""
-        read = self.alphabet.signs[glance.best]
-        undisputed = glance.sureness < 1 or read.label == moving.shape or read.role == "digit"
-        return undisputed and STROKES[moving.stroke].is_pictured(posture)

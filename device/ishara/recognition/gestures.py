@@ -11,6 +11,7 @@ import numpy as np
 
 from ishara.packs.manifest import SignSpec
 from ishara.recognition.posture import (
+    FOLDED_REACH,
     INDEX,
     KNUCKLES,
     LITTLE,
@@ -55,8 +56,11 @@ def gestures_among(signs: Iterable[SignSpec]) -> frozenset[Gesture]:
 
 
 def _is_fist(posture: Posture) -> bool:
-    spans = [posture.span(tip, knuckle) for tip, knuckle in zip(TIPS, KNUCKLES, strict=True)]
-    return max(spans[INDEX:]) < FIST_SPAN
+    """Either measure can mislead alone: one on a foreshortened palm, the other on a loose fist."""
+    return all(
+        posture.reach[finger] < FOLDED_REACH or posture.span(TIPS[finger], KNUCKLES[finger]) < FIST_SPAN
+        for finger in range(INDEX, LITTLE + 1)
+    )
 
 
 def is_open(posture: Posture) -> bool:

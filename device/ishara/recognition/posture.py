@@ -16,6 +16,14 @@ PALM_LENGTH_PER_WIDTH = 1.4
 # A fingertip's distance from the wrist, over its knuckle's.
 STRAIGHT_REACH = 1.45
 FOLDED_REACH = 1.25
+LONE_LEAD = 1.25
+
+
+def _lone_finger(reach: tuple[float, ...]) -> int | None:
+    """The finger that stands out from a fist, if just one does. The thumb is not counted."""
+    *_, second, first = sorted(range(INDEX, LITTLE + 1), key=reach.__getitem__)
+    stands_out = reach[first] > max(FOLDED_REACH, LONE_LEAD * reach[second])
+    return first if stands_out and reach[second] < STRAIGHT_REACH else None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -28,6 +36,7 @@ class Posture:
     size_px: float  # the palm's length, however it is turned
     tips: tuple[complex, ...]  # from the centre, in palm lengths
     reach: tuple[float, ...]
+    lone_finger: int | None
     rightness: float | None
 
     @classmethod
@@ -39,7 +48,7 @@ class Posture:
         centre = complex(wrist[0] + index[0] + little[0], wrist[1] + index[1] + little[1]) / 3
         tips = tuple((complex(*points[tip][:2]) - centre) / size_px for tip in TIPS)
         reach = tuple(math.dist(wrist, points[tip]) / px for tip, px in zip(TIPS, knuckles_px, strict=True))
-        return cls(time_s, points, centre, size_px, tips, reach, rightness)
+        return cls(time_s, points, centre, size_px, tips, reach, _lone_finger(reach), rightness)
 
     def beside(self, other: "Posture") -> "Posture":
         """In a two-handed sign, where the other hand points is part of the shape."""
@@ -65,12 +74,6 @@ class Posture:
         """False where it is not known which hand this is."""
         index, little = (self.at(KNUCKLES[finger]) - self.at(WRIST) for finger in (INDEX, LITTLE))
         return self.rightness is not None and (index.conjugate() * little).imag * (self.rightness - 0.5) > 0
-
-    def lone_finger(self) -> int | None:
-        """The finger that stands out from a fist, if just one does. The thumb is not counted."""
-        *_, second, first = sorted(range(INDEX, LITTLE + 1), key=self.reach.__getitem__)
-        stands_out = self.reach[first] > max(FOLDED_REACH, 1.25 * self.reach[second])
-        return first if stands_out and self.reach[second] < STRAIGHT_REACH else None
 
     def reshaped(self, other: "Posture") -> float:
         """How far the two fingertips that moved most did so against the palm, in palm lengths."""

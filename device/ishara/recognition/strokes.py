@@ -9,6 +9,7 @@ from ishara.recognition.posture import INDEX, KNUCKLES, LITTLE, MIDDLE, THUMB, T
 
 MAX_STROKE_S = 2.5
 MIN_POSTURES = 4
+ZIGZAG_POINTING_SHARE = 0.5
 MIN_MOVING_SHARE = 0.4  # swaying can trace any shape, but slowly
 # A finger that points at the camera is hard to see, so a moving hand's shape may lapse for long.
 MOVING_LAPSE_S = 1.2
@@ -47,7 +48,7 @@ def _thumb_stays_in(postures: Sequence[Posture]) -> bool:
 
 def _find_hook(postures: Sequence[Posture]) -> int | None:
     """Down, then across, as the wrist turns. A lowered hand takes its wrist along and does not stop."""
-    if any(posture.lone_finger() != LITTLE for posture in postures[-2:]):
+    if any(posture.lone_finger != LITTLE for posture in postures[-2:]):
         return None
     tip, wrist = _path(postures, TIPS[LITTLE]), _path(postures, WRIST)
     top = lowest = highest = 0
@@ -91,7 +92,9 @@ def _find_zigzag(postures: Sequence[Posture]) -> int | None:
     first, second, third, last = (tip[corner] for corner in corners)
     if (third - second).imag < ZIGZAG_DROP / 2 or (last - second).imag < ZIGZAG_DROP:
         return None
-    return max(i for i in range(corners[0], corners[1]) if abs((tip[i] - first).real) < AT_START)
+    start = max(i for i in range(corners[0], corners[1]) if abs((tip[i] - first).real) < AT_START)
+    pointing = statistics.fmean(posture.lone_finger == INDEX for posture in postures[start:])
+    return start if pointing > ZIGZAG_POINTING_SHARE else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +106,7 @@ class Stroke:
 
     def starts_from(self, posture: Posture) -> bool:
         return (
-            posture.lone_finger() == self.finger
+            posture.lone_finger == self.finger
             and posture.finger_lean_deg(self.finger) < UPRIGHT_DEG
             and _thumb_stays_in([posture])
         )
@@ -112,7 +115,8 @@ class Stroke:
         """People who learnt from a chart draw nothing, but hold its picture: a leaning finger."""
         low, high = self.pictured_lean_deg
         return (
-            low < posture.finger_lean_deg(self.finger) < high
+            posture.lone_finger == self.finger
+            and low < posture.finger_lean_deg(self.finger) < high
             and posture.reach[self.finger] > FULL_REACH
             and sorted(posture.reach[INDEX:])[-2] < TIGHT_REACH
             and _thumb_gap(posture) < THUMB_TUCKED
@@ -126,39 +130,41 @@ STROKES = {
 
 
 class Pen:
-    """Gathers the hand's postures from when one finger stands out alone."""
+    """Gathers the hand's postures from when a stroke's finger stands out alone."""
 
-    def __init__(self) -> None:
-        self.finger: int | None = None
-        self.postures: list[Posture] = []
-        self._moving: list[bool] = []
-        self._seen_s = 0.0
-        self._still_lapse_s = 0.0
+    def __init__(self, stroke: Stroke) -> None:
+        self.stroke = stroke
+        self.lift()
 
-    def add(self, posture: Posture, still: bool) -> None:
-        finger = posture.lone_finger()
-        if finger != self.finger and self.postures:
-            self._still_lapse_s += still * (posture.time_s - self.postures[-1].time_s)
-            if self._still_lapse_s > STILL_LAPSE_S or posture.time_s - self._seen_s > MOVING_LAPSE_S:
-                self.lift()
-        self.finger = self.finger or finger
-        if self.finger is None:
-            return
-        if finger == self.finger:
-            self._seen_s, self._still_lapse_s = posture.time_s, 0.0
-        self.postures.append(posture)
-        self._moving.append(not still)
-        while posture.time_s - self.postures[0].time_s > MAX_STROKE_S:
-            del self.postures[0], self._moving[0]
-
-    def drawn(self, stroke: Stroke) -> float | None:
-        """When the stroke began, if the hand has just finished it."""
-        if len(self.postures) < MIN_POSTURES or not any(self._moving[-3:]):
-            return None
-        start = stroke.find(self.postures)
-        if start is None or statistics.fmean(self._moving[start:]) < MIN_MOVING_SHARE:
-            return None
-        return self.postures[start].time_s if _thumb_stays_in(self.postures[start:]) else None
+    @property
+    def down(self) -> bool:
+        return bool(self._postures)
 
     def lift(self) -> None:
-        self.finger, self.postures, self._moving = None, [], []
+        self._postures: list[Posture] = []
+        self._moving: list[bool] = []
+        self._seen_s = self._still_lapse_s = 0.0
+
+    def add(self, posture: Posture, still: bool) -> None:
+        if posture.lone_finger == self.stroke.finger:
+            self._seen_s, self._still_lapse_s = posture.time_s, 0.0
+        elif not self._postures:
+            return
+        else:
+            self._still_lapse_s += still * (posture.time_s - self._postures[-1].time_s)
+            if self._still_lapse_s > STILL_LAPSE_S or posture.time_s - self._seen_s > MOVING_LAPSE_S:
+                self.lift()
+                return
+        self._postures.append(posture)
+        self._moving.append(not still)
+        while posture.time_s - self._postures[0].time_s > MAX_STROKE_S:
+            del self._postures[0], self._moving[0]
+
+    def drawn(self) -> float | None:
+        """When the stroke began, if the hand has just finished it."""
+        if len(self._postures) < MIN_POSTURES or not any(self._moving[-3:]):
+            return None
+        start = self.stroke.find(self._postures)
+        if start is None or statistics.fmean(self._moving[start:]) < MIN_MOVING_SHARE:
+            return None
+        return self._postures[start].time_s if _thumb_stays_in(self._postures[start:]) else None

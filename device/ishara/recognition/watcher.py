@@ -51,7 +51,7 @@ class Watcher:
         elapsed_s, self._frame_s = observation.time_s - self._frame_s, observation.time_s
         outcomes: list[Outcome] = []
         if not 0 <= elapsed_s < LOST_S:  # the first frame, a stalled camera, or a file that starts again
-            outcomes += self.look_away(now_s, composer)
+            outcomes += self.look_away(now_s, composer, ended=elapsed_s < 0)
             elapsed_s = 0.0
         focus = self.attention.step(observation, composer.two_handed)
         attended = focus.hands[: 1 + composer.two_handed]
@@ -103,8 +103,8 @@ class Watcher:
         self._trail = Trail()
         return [*composer.hand_gone(now_s)]
 
-    def look_away(self, now_s: float, composer: Composer) -> list[Outcome]:
-        """The frames have stopped."""
+    def look_away(self, now_s: float, composer: Composer, ended: bool) -> list[Outcome]:
+        """The frames have stopped. Unless they have `ended`, the hand may come back on the same letter."""
         self.controls, self.skeletons = Controls(), ()
         self._gone_s, self._far_s = math.inf, 0.0
-        return composer.spot(now_s, None, Focus()) + self._let_go(now_s, composer)
+        return composer.spot(now_s, None, Focus()) + (self._let_go(now_s, composer) if ended else [])
