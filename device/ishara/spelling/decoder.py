@@ -22,8 +22,10 @@ MIN_SIGNS_TO_COMPLETE = 2
 # but not a common one: with gates such as N4, NO must stay NO.
 WORD_GAIN_PER_ZIPF = 0.6
 CODE_GAIN = 2.9
-# A rival that trails the best reading by less than this is a real doubt; by less than that, worth an offer.
-UNSURE_MARGIN, OFFER_MARGIN = 1.0, 3.0
+# How far a rival may trail the best reading.
+OFFER_MARGIN = 3.0
+UNSURE_MARGIN = 1.0
+UNSURE_MARGIN_OF_WORDS = 0.3  # or every word with a common misspelling would be in doubt
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +115,8 @@ class Decoder:
 
     @staticmethod
     def _in_doubt(rival: _Candidate, best: _Candidate) -> bool:
-        return best.score - rival.score < UNSURE_MARGIN and not rival.path.offer_only
+        margin = UNSURE_MARGIN_OF_WORDS if rival.kind == best.kind == "word" else UNSURE_MARGIN
+        return best.score - rival.score < margin and not rival.path.offer_only
 
     def _completions(self, beginnings: list[tuple[WordList, list[Path]]]) -> list[str]:
         scored = [

@@ -16,8 +16,8 @@ class Pattern:
     def __post_init__(self) -> None:
         if not self.text.replace(ANY_LETTER, "A").replace(ANY_DIGIT, "1").isalnum():
             raise IsharaError(
-                f"Cannot use the pattern {self.text!r}: write {ANY_LETTER} for any letter, {ANY_DIGIT} for any"
-                ' digit, or the letter or digit itself, as in "@##" or "BA###".'
+                f"Cannot use the pattern {self.text!r}: write {ANY_LETTER} for any letter, {ANY_DIGIT} for"
+                ' any digit, or the letter or digit itself, as in "@##" or "BA###".'
             )
 
     def allows(self, position: int, letter: str) -> bool:

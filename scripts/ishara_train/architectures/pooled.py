@@ -1,4 +1,4 @@
-"""One linear layer on the landmark net's pooled features. With so many inputs, more only learns the signer."""
+"""One linear layer on the landmark net's pooled features. They are too many for a deeper net."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

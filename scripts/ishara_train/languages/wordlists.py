@@ -15,7 +15,7 @@ from ishara_train.languages.profile import Profile
 
 CREDIT = (
     "Words and frequencies: wordfreq by Robyn Speer (doi 10.5281/zenodo.7199437), CC BY-SA 4.0, shortened and"
-    " filtered for Ishara and shared under the same licence. wordfreq draws on Wikipedia, OpenSubtitles (OPUS),"
+    " filtered for Ishara and shared under the same licence. wordfreq draws on Wikipedia, OpenSubtitles,"
     " Google Books Ngrams, ParaCrawl, the Leeds Internet Corpus, Twitter and the freely available SUBTLEX"
     " lists of Marc Brysbaert and others."
 )

@@ -68,6 +68,11 @@ def test_a_bangla_name_in_no_list_gets_its_vowel_signs(bdsl, signed, written):
     assert (read(signed, bdsl).text, read(signed, bdsl).known) == (written, False)
 
 
+def test_a_rare_spelling_is_offered_but_casts_no_doubt(bdsl):
+    word = read("স্টেশন", bdsl)
+    assert (word.offers[0], word.unsure) == ("ষ্টেশন", False)
+
+
 def test_the_inherent_vowel_may_be_signed_or_not(bdsl):
     assert read("শঅবদঅ", bdsl).text == read("শবদ", bdsl).text == "শব্দ"
 
