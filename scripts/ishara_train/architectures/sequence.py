@@ -5,7 +5,7 @@ from keras import layers
 
 from ishara_train.sequences.training import SequenceArchitecture
 
-WIDTH = 96
+WIDTH = 128
 
 
 def build(input_shape: tuple[int, ...], label_count: int) -> keras.Model:

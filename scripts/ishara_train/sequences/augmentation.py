@@ -1,9 +1,10 @@
 """The same sign as another person would make it, and as another camera would see it."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
-from ishara.observation import BONES, FINGERS, MIDDLE_KNUCKLE, Floats
+from ishara.observation import BONES, MIDDLE_KNUCKLE, Floats
 from ishara.recognition.inputs.pose import spans
 from ishara.recognition.inputs.sequence import (
     STEPS,
@@ -16,11 +17,7 @@ from ishara.recognition.inputs.sequence import (
 Rng = np.random.Generator
 
 _TO_BONES = spans(BONES).T
-_FROM_BONES = np.array(  # sums each finger's bones out from the wrist
-    [[any(end in finger and joint in finger[finger.index(end) :] for finger in FINGERS) for joint in range(21)]
-     for _, end in BONES],
-    np.float32,
-)  # fmt: skip
+_FROM_BONES = np.pad(np.linalg.inv(_TO_BONES[1:]), ((0, 0), (1, 0)))  # with the wrist at the origin
 _PROGRESS = np.linspace(0, 1, STEPS, dtype=np.float32)
 
 
@@ -37,29 +34,33 @@ def turns(rotation_vectors: Floats) -> Floats:
     return matrices.astype(np.float32).reshape(*rotation_vectors.shape, 3)
 
 
-def retime(rng: Rng, movements: Movements) -> Movements:
-    """A part of each clip at an uneven pace, at times with a hold before or after, or made twice."""
+def retime(rng: Rng, movements: Movements, loose_share: float) -> Movements:
+    """A part of each clip at an uneven pace, at times with a hold before or after, or repeated."""
     count, stored = movements.present.shape[:2]
     start, end = uniform(rng, -0.15, 0.25, count, 1), uniform(rng, 0.75, 1.15, count, 1)
     pace = _PROGRESS + sum(
         normal(rng, 0.09 / wave, count, 1) * np.sin(np.pi * wave * _PROGRESS) for wave in (1, 2)
     )
-    there_and_back = 1 - abs(1 - (pace * uniform(rng, 1.3, 3, count, 1)) % 2)
-    pace = np.where(rng.random((count, 1)) < 0.1, there_and_back, pace)
+    there_and_back = 1 - abs(
+        1 - (pace * uniform(rng, 1.3, 4.5, count, 1) + rng.integers(2, size=(count, 1))) % 2
+    )
+    pace = np.where(rng.random((count, 1)) < 0.6 * loose_share, there_and_back, pace)
     steps = np.rint((start + (end - start) * pace).clip(0, 1) * (stored - 1)).astype(np.intp)
     clips = np.arange(count)[:, None]
     return Movements(movements.points[clips, steps], movements.present[clips, steps], movements.has_face)
 
 
-def vary(rng: Rng, movements: Movements) -> Movements:
-    """Takes right-handed movements of `STEPS` steps."""
+def vary(rng: Rng, movements: Movements, loose_share: float) -> Movements:
+    """Takes right-handed movements of `STEPS` steps. `loose_share` of them are varied twice as much."""
     points, present = movements.points, movements.present.copy()
     count = len(points)
     pivots = points[..., MIDDLE_KNUCKLE : MIDDLE_KNUCKLE + 1]
-    shapes = _vary_shapes(rng, points)
-    places = _vary_places(rng, pivots, present)
+    loose = rng.random(count) < loose_share
+    spread = (1 + loose).astype(np.float32)[:, None, None, None, None]
+    shapes = _vary_shapes(rng, points, spread)
+    places = _vary_places(rng, pivots, present, spread)
     _add_idle_hand(rng, shapes, places, present)
-    _lose_hands(rng, present)
+    _lose_hands(rng, present, loose)
 
     # The camera: rolled, sheared by its viewpoint, and with an aspect ratio that data sets often get wrong.
     camera = turns(normal(rng, (0, 0, 0.1), count, 3))
@@ -78,31 +79,44 @@ def vary(rng: Rng, movements: Movements) -> Movements:
     return Movements(points, present, has_face)
 
 
-def _vary_shapes(rng: Rng, points: Floats) -> Floats:
+def _vary_shapes(rng: Rng, points: Floats, spread: Floats) -> Floats:
     """Other fingers, wrist angles and sizes; about the middle knuckle."""
     count = len(points)
     bones = combine(points, _TO_BONES)
     bones *= np.exp(normal(rng, 0.07, count, 1, 1, 1, len(BONES)))
+    bones = _bend_fingers(rng, bones, points[..., 5] - points[..., 17])
     wobble = normal(rng, 0.025, count, 1, 2, 3, len(BONES))
     wobble[..., :4] *= 2  # thumbs differ most between people
-    bones += wobble
+    bones += wobble * spread
     bones += normal(rng, 0.012, 1, STEPS, 2, 3, len(BONES)) * uniform(rng, -2, 2, count, 1, 1, 1, 1)
     shapes = combine(bones, _FROM_BONES)
     shapes -= shapes[..., MIDDLE_KNUCKLE : MIDDLE_KNUCKLE + 1].copy()
-    wrist = turns(normal(rng, (0.25, 0.3, 0.2), count, 1, 2, 3))
+    wrist = turns(normal(rng, (0.25, 0.3, 0.2), count, 1, 2, 3) * spread[..., 0])
+    wrist[rng.random(count) < 0.1 * (spread.ravel() - 1), ..., 2, :] *= -1  # trackers can get depth backwards
     return (wrist * np.exp(normal(rng, 0.12, count, 1, 1, 1, 1))) @ shapes
 
 
-def _vary_places(rng: Rng, pivots: Floats, present: Floats) -> Floats:
+def _bend_fingers(rng: Rng, bones: Floats, across: Floats) -> Floats:
+    """Each finger a little more or less bent at each joint, about the line of the knuckles."""
+    count = len(bones)
+    bends = normal(rng, (0, 0.14, 0.14, 0.08), count, 5, 4) + normal(rng, (0, 0.12, 0.08, 0.04), count, 1, 4)
+    angles = bends.cumsum(axis=-1).reshape(count, 1, 1, 1, len(BONES))
+    x, y, z = np.moveaxis(across / (np.linalg.norm(across, axis=-1, keepdims=True) + 1e-6), -1, 0)
+    crossing = np.stack([0 * x, -z, y, z, 0 * x, -x, -y, x, 0 * x], axis=-1).reshape(*x.shape, 3, 3)
+    turned = crossing @ bones
+    return bones + np.sin(angles) * turned + (1 - np.cos(angles)) * (crossing @ turned)  # Rodrigues
+
+
+def _vary_places(rng: Rng, pivots: Floats, present: Floats, spread: Floats) -> Floats:
     """Larger and smaller movements, a little off their place, with some sway."""
     count = len(pivots)
     middle = mean_while_present(pivots, present)
     places = middle + (pivots - middle) * np.exp(normal(rng, 0.25, count, 1, 1, 1, 1))
     # Near the face a small shift makes another sign; out in the open a large one does not.
     freedom = 0.2 + 0.12 * np.linalg.norm(middle[:, :, :1], axis=-2, keepdims=True)
-    places += freedom * normal(rng, 1, count, 1, 1, 3, 1) + normal(rng, 0.12, count, 1, 2, 3, 1)
+    places += spread * (freedom * normal(rng, 1, count, 1, 1, 3, 1) + normal(rng, 0.12, count, 1, 2, 3, 1))
     sway = np.sin(uniform(rng, 1, 7, count, 1, 3) * _PROGRESS[:, None] + uniform(rng, 0, 7, count, 1, 3))
-    places += (sway * normal(rng, 0.25, count, 1, 3))[:, :, None, :, None]
+    places += spread * (sway * normal(rng, 0.25, count, 1, 3))[:, :, None, :, None]
     # The hands come up from below and drop again.
     for edge in (_PROGRESS, _PROGRESS[::-1]):
         low = np.maximum(1 - edge / uniform(rng, 0.05, 0.3, count, 1), 0) ** 1.5
@@ -124,9 +138,10 @@ def _add_idle_hand(rng: Rng, shapes: Floats, places: Floats, present: Floats) ->
     present[rows, :, 1] = uniform(rng, 0.2, 2, len(rows), 1) > _PROGRESS
 
 
-def _lose_hands(rng: Rng, present: Floats) -> None:
+def _lose_hands(rng: Rng, present: Floats, loose: NDArray[np.bool_]) -> None:
     """Trackers lose a hand for a while, above all the one that the other covers."""
     count = len(present)
     for slot, chance, longest in ((0, 0.15, 0.15), (1, 0.35, 0.6)):
         reach = uniform(rng, 0, longest, count, 1) * (rng.random((count, 1)) < chance)
         present[:, :, slot] *= abs(_PROGRESS - uniform(rng, 0, 1, count, 1)) >= reach
+    present[loose & (rng.random(count) < 0.4), :, 1] = 0

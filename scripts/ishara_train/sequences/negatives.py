@@ -21,15 +21,15 @@ TOUCHING_FACE_PALMS = 1.0
 WHOLE_HAND_SHARE = 0.6
 
 
-def near_misses(rng: Rng, signs: Movements, donors: Movements) -> Movements:
-    """Spoils `signs` in place, and returns those that changed enough. `donors` lend their hand shapes."""
+def near_misses(rng: Rng, signs: Movements, donors: Movements) -> Changed:
+    """Spoils `signs` in place, and says which changed enough. `donors` lend their hand shapes."""
     ways = (_other_shape, _other_shape, _other_shape, _turned, _elsewhere, _frozen, _frozen)
     edges = np.linspace(0, len(signs), len(ways) + 1).astype(int)
     changed = [
         spoil(rng, signs[start:end], donors)
         for spoil, start, end in zip(ways, edges, edges[1:], strict=False)
     ]
-    return signs[np.concatenate(changed)]
+    return np.concatenate(changed)
 
 
 def _palm_frames(hands: Floats) -> tuple[Floats, Floats]:
@@ -63,6 +63,9 @@ def _other_shape(rng: Rng, signs: Movements, donors: Movements) -> Changed:
 def _turned(rng: Rng, signs: Movements, donors: Movements) -> Changed:
     hands, count = signs.points[:, :, 0], len(signs)
     axes = normal(rng, 1, count, 1, 3)
+    # Not about the hand's own length: learners and trackers both mix up the palm and the back of the hand.
+    along = (hands[..., MIDDLE_KNUCKLE] - hands[..., WRIST]).mean(axis=1, keepdims=True)
+    axes = cross(axes, along) + 1e-6
     axes *= uniform(rng, 1.6, np.pi, count, 1, 1) / np.linalg.norm(axes, axis=-1, keepdims=True)
     pivots = hands[..., MIDDLE_KNUCKLE : MIDDLE_KNUCKLE + 1]
     hands[:] = pivots + turns(axes) @ (hands - pivots)

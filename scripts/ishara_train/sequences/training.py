@@ -10,19 +10,21 @@ from ishara.errors import IsharaError
 from ishara.observation import Floats, Needs
 from ishara.packs.manifest import NONE, NetSpec
 from ishara.packs.pack import Pack
-from ishara.recognition.inputs.sequence import KIND, LIMIT, sequence_features
+from ishara.recognition.inputs.sequence import KIND, LIMIT, STEPS, Movements, sequence_features
 from ishara_train.architectures.base import Trained, TrainedNet
 from ishara_train.export import export_int8, float_net
 from ishara_train.sample import Sample
 from ishara_train.sequences.augmentation import Rng
-from ishara_train.sequences.batches import Batches
-from ishara_train.sequences.clips import Clips, collect, uses_face
+from ishara_train.sequences.batches import Batches, one_hot
+from ishara_train.sequences.clips import STORED_STEPS, Clips, collect, uses_face
 from ishara_train.sequences.memory import Memory, average
 
 BATCH = 64
 DRAW = 8 * BATCH  # augmented at once: enough to vectorise, and small enough to stay in the CPU's cache
 EPOCHS = 10
-SMOOTHING = 0.05
+SMOOTHING = 0.02
+MIXUP = 0.3
+WEIGHT_DECAY = 0.3
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class SequenceArchitecture:
         use_face = uses_face(samples, base)
         memory_file = f"{self.name}-memory.npz"
         memory = Memory.of_pack(base, memory_file) if base else None
+        if flat := [sample for sample in samples if not sample.has_depth and sample.label != NONE]:
+            raise IsharaError(f"{flat[0].origin} has no depth, which moving signs need: keep each point's z.")
         clips = collect(samples, use_face)
         if unseen := {sample.label for sample in samples} - {*clips.labels, NONE}:
             raise IsharaError(
@@ -65,18 +69,16 @@ class SequenceArchitecture:
             0.0, steps - steps // 10, 0.01, warmup_target=self.learning_rate, warmup_steps=steps // 10
         )
         model.compile(
-            keras.optimizers.AdamW(schedule, weight_decay=0.05),
+            keras.optimizers.AdamW(schedule, weight_decay=WEIGHT_DECAY),
             keras.losses.CategoricalCrossentropy(from_logits=True, label_smoothing=SMOOTHING),
             metrics=["accuracy"],
             jit_compile=False,
         )
         history = model.fit(
-            _feed(batches, len(labels), rng),
+            _feed(batches, rng),
             epochs=EPOCHS,
             steps_per_epoch=steps // EPOCHS,
-            validation_data=_watched(collect(watch, use_face), labels, model.input_shape[1])
-            if watch
-            else None,
+            validation_data=_watched(collect(watch, use_face), labels) if watch else None,
             shuffle=False,
             verbose=0,
         ).history
@@ -91,22 +93,21 @@ class SequenceArchitecture:
         return round((150 if extending else 350) * label_count**0.5)
 
 
-def _feed(batches: Batches, label_count: int, rng: Rng) -> Iterator[tuple[Floats, Floats]]:
-    one_hot = np.eye(label_count, dtype=np.float32)
+def _feed(batches: Batches, rng: Rng) -> Iterator[tuple[Floats, Floats]]:
     while True:
         features, targets = batches.draw(DRAW + BATCH // 2)
         for start in range(0, len(targets) - BATCH + 1, BATCH):
-            yield features[start : start + BATCH], one_hot[targets[start : start + BATCH]]
+            x, y = features[start : start + BATCH], targets[start : start + BATCH]
+            # Mixup: blending in a little of another clip keeps a net that has few clips from being too sure.
+            share = rng.beta(MIXUP, MIXUP, (BATCH, 1)).astype(np.float32)
+            share = np.minimum(share, 1 - share)
+            yield x + share[..., None] * (x[::-1] - x), y + share * (y[::-1] - y)
 
 
-def _watched(clips: Clips, labels: Sequence[str], steps: int) -> tuple[Floats, Floats]:
-    movements = clips.movements
-    stride = movements.present.shape[1] // steps
-    thinned = type(movements)(
-        movements.points[:, ::stride], movements.present[:, ::stride], movements.has_face
-    )
-    targets = [labels.index(label if label in labels else NONE) for label in clips.labels]
-    return sequence_features(thinned), np.eye(len(labels), dtype=np.float32)[targets]
+def _watched(clips: Clips, labels: Sequence[str]) -> tuple[Floats, Floats]:
+    movements, stride = clips.movements, STORED_STEPS // STEPS
+    thinned = Movements(movements.points[:, ::stride], movements.present[:, ::stride], movements.has_face)
+    return sequence_features(thinned), one_hot(clips.labels, labels)
 
 
 def _recall(model: keras.Model, memory: Memory, labels: Sequence[str]) -> None:

@@ -38,7 +38,10 @@ class ClipReader:
             for spec in manifest.nets
         ]
 
-    def read(self, observations: Sequence[Observation]) -> Reading:
+    def read(self, observations: Sequence[Observation]) -> Reading | None:
+        """None where the clip shows no hand at all."""
+        if not any(observation.hands for observation in observations):
+            return None
         track = Track.of_clip(observations, self.spotting.face)
         if track.span_s is None:
             return Reading(self.labels, np.full(len(self.labels), 1 / len(self.labels)), 0.0, False)

@@ -22,11 +22,12 @@ from ishara.recognition.words.track import MAX_GAP_S, Track
 READ_EVERY_S = 0.15
 WINDOWS_S = (0.7, 1.2, 2.0)
 SHORTEST_SIGN_S = 0.35
-RUN_SCORE = 0.4  # a reading under this belongs to no sign
-MIN_READINGS = 3  # in a run, unless the hands were raised for that sign alone
+RUN_SCORE = 0.35  # begins a run, which lasts while its sign has half of this
+MIN_READINGS = 3
 ENOUGH_READINGS = 6  # a held or repeated sign is given without waiting for its end
 CLOSE_SHARE = 0.4  # a runner-up with this share of the best sign's score is offered beside it
 MAX_CHOICES = 3
+AGAIN_AFTER_S = 1.0  # with the hands still up, a sign must have stopped for this long to count anew
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +43,7 @@ class _Run:
     sign: int
     start_s: float
     end_s: float
-    scores: list[Floats] = field(default_factory=list)
-    given: bool = False
+    scores: list[Floats] = field(default_factory=list)  # its latest readings
 
 
 class Spotter:
@@ -56,72 +56,72 @@ class Spotter:
 
     def reset(self) -> None:
         self._track = Track(self._reader.spotting.face)
-        self._raised_s: float | None = None
+        self._unread_s = math.inf  # since when the hands have been up, or the last sign was given
         self._seen_s = self._read_s = -math.inf
         self._run: _Run | None = None
-
-    @property
-    def forming(self) -> str:
-        """The label of a sign that seems to be under way."""
-        return self._signs[self._run.sign].label if self._run else ""
+        self._given: dict[int, float] = {}  # the signs given last, and when each was last seen
 
     def step(self, observation: Observation, hands: Sequence[Hand]) -> Spotted | None:
         """Takes every observation, with the signer's hands in any order."""
         now_s = observation.time_s
         spotted = None
-        if self._raised_s is not None and not 0 <= now_s - self._seen_s <= MAX_GAP_S:
+        if self._unread_s < math.inf and not 0 <= now_s - self._seen_s <= MAX_GAP_S:
             spotted = self.finish()
         if self._track.add(observation, hands):
-            self._seen_s = now_s
-            if self._raised_s is None:
-                self._raised_s = now_s
-            if now_s - self._read_s >= READ_EVERY_S and now_s - self._raised_s >= SHORTEST_SIGN_S:
-                spotted = self._read(self._raised_s)
+            self._seen_s, self._unread_s = now_s, min(self._unread_s, now_s)
+            if now_s - self._read_s >= READ_EVERY_S:
+                spotted = self._read() or spotted
         return spotted
 
     def finish(self) -> Spotted | None:
         """The hands are down, or the stream has ended."""
-        spotted = None
-        if self._raised_s is not None and self._seen_s - self._raised_s >= SHORTEST_SIGN_S:
-            spotted = self._read(self._raised_s) if self._seen_s > self._read_s else None
-            spotted = spotted or self._judge(lowered=True)
+        spotted = self._read() if self._seen_s > self._read_s else None
+        # A quick sign leaves few readings, which will do where the hands came up for it alone.
+        if run := self._run:
+            alone = not self._given and run.start_s == self._unread_s
+            spotted = spotted or self._judge(run, 1 if alone else MIN_READINGS)
         self.reset()
         return spotted
 
-    def _read(self, raised_s: float) -> Spotted | None:
-        now_s = self._read_s = self._seen_s
+    def _read(self) -> Spotted | None:
+        now_s = self._seen_s
+        if now_s - self._unread_s < SHORTEST_SIGN_S:
+            return None
+        self._read_s = now_s
         self._track.forget_before(now_s - WINDOWS_S[-1] - MAX_GAP_S)
-        starts_s = sorted({max(now_s - length_s, raised_s) for length_s in WINDOWS_S})
+        starts_s = sorted({max(now_s - length_s, self._unread_s) for length_s in WINDOWS_S})
         windows = self._reader.scores(self._track, [(start_s, now_s) for start_s in starts_s])
+        self._pass_over_given(windows, now_s)
         best = int(windows.max(axis=1).argmax())
-        scores = windows[best]
-        sign = int(scores.argmax())
+        scores, sign = windows[best], int(windows[best].argmax())
 
-        spotted = None
-        if self._run and scores[self._run.sign] < RUN_SCORE * CLOSE_SHARE:
-            spotted = self._judge()
+        if (run := self._run) and scores[run.sign] < RUN_SCORE / 2:
             self._run = None
+            if spotted := self._judge(run, MIN_READINGS):
+                return spotted
         if self._run is None and scores[sign] >= RUN_SCORE:
             self._run = _Run(sign, starts_s[best], now_s)
-        if self._run and not self._run.given:
-            self._run.end_s = now_s
-            self._run.scores = [*self._run.scores[1 - ENOUGH_READINGS :], scores]
-            if len(self._run.scores) == ENOUGH_READINGS:
-                spotted = self._judge()
-        return spotted
+        if run := self._run:
+            run.end_s, run.scores = now_s, [*run.scores[1 - ENOUGH_READINGS :], scores]
+            return self._judge(run, ENOUGH_READINGS)
+        return None
 
-    def _judge(self, lowered: bool = False) -> Spotted | None:
-        run = self._run
-        if run is None or run.given:
+    def _pass_over_given(self, windows: Floats, now_s: float) -> None:
+        for sign, seen_s in self._given.items():
+            if now_s - seen_s < AGAIN_AFTER_S:
+                if windows[:, sign].max() >= RUN_SCORE / 2:
+                    self._given[sign] = now_s
+                windows[:, sign] = 0
+
+    def _judge(self, run: _Run, readings: int) -> Spotted | None:
+        if len(run.scores) < readings:
             return None
-        if len(run.scores) < MIN_READINGS and not (lowered and run.start_s == self._raised_s):
-            return None
-        scores = np.mean(sorted(run.scores, key=np.max)[-MIN_READINGS:], axis=0)
+        scores = np.mean(sorted(run.scores, key=lambda each: each[run.sign])[-MIN_READINGS:], axis=0)
         order = np.argsort(-scores)[:MAX_CHOICES]
-        close = order[scores[order] >= CLOSE_SHARE * scores[order[0]]]
+        close = order[scores[order] >= CLOSE_SHARE * scores[order[0]]].tolist()
         if scores[close].sum() < self._reader.spotting.min_confidence:
             return None
-        run.given = True
+        self._run, self._unread_s, self._given = None, run.end_s, dict.fromkeys(close, run.end_s)
         reading = Reading(self._reader.labels, scores / scores.sum(), float(scores.max()), True)
         choices = tuple((self._signs[index], float(scores[index])) for index in close)
         return Spotted(choices, run.start_s, run.end_s, reading.top())

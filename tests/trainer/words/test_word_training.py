@@ -1,0 +1,81 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from ishara.errors import IsharaError
+from ishara.net import Net
+from ishara.packs.pack import load_pack
+from ishara.packs.spotting import Spotting
+from ishara.recognition.reading import Reading
+from ishara.recognition.words.clip_reader import ClipReader
+from ishara_train.architectures import lstm, sequence
+from ishara_train.datasets import Dataset
+from ishara_train.fit import Options, fit
+from ishara_train.sample import Sample
+from ishara_train.sequences.calibration import calibrate_spotting
+from ishara_train.sequences.training import SequenceArchitecture
+from tests.words.signing import perform
+
+
+def takes(*signs, **how):
+    return [
+        Sample(sign, "p01", f"{sign} {take}", tuple(perform((sign, 1 + take / 5), frames_per_s=12, **how)))
+        for sign in signs
+        for take in range(5)
+    ]
+
+
+def trained(monkeypatch, samples, steps, **options):
+    monkeypatch.setattr(SequenceArchitecture, "steps", lambda *_: steps)
+    return fit(lambda needs: Dataset(needs, samples=samples), "made-up", Options(folds=0, **options)).pack
+
+
+def read(pack, sign, **how):
+    return ClipReader(pack).read(perform((sign, 0.9), left=True, **how))
+
+
+def test_clips_without_faces_or_non_signs_make_a_pack_that_rejects(monkeypatch):
+    pack = trained(monkeypatch, takes("rise", "fall", "please", face=False), 200)
+    assert not ClipReader(pack).needs.face
+    for sign in ("rise", "fall", "please"):
+        assert read(pack, sign).label == sign
+    assert read(pack, "please").accepted
+    assert not read(pack, "iloveyou").accepted
+
+
+def test_five_takes_add_a_word_and_the_old_ones_stay(monkeypatch):
+    pack = trained(monkeypatch, takes("sorry"), 100, base=load_pack("asl-words"))
+    assert len(pack.manifest.signs) == 7
+    for sign in ("sorry", "please", "iloveyou"):
+        assert (read(pack, sign).label, read(pack, sign).accepted) == (sign, True)
+
+
+def test_the_lstm_exports_to_int8_alone(monkeypatch):
+    pack = trained(monkeypatch, takes("please", "clap"), 30, arch="lstm")
+    interpreter = Net(pack.files["lstm.tflite"]).interpreter
+    assert np.float32 not in {tensor["dtype"] for tensor in interpreter.get_tensor_details()}
+    assert [read(pack, sign).label for sign in ("please", "clap")] == ["please", "clap"]
+
+
+def test_data_that_cannot_teach_a_sign_is_named():
+    resting = Sample("gate", "p01", "gate 0", tuple(perform((None, 1), rest=True)))
+    with pytest.raises(IsharaError, match="'gate' shows a raised hand"):
+        sequence.ARCHITECTURE.train([*takes("rise"), resting], seed=0)
+    with pytest.raises(IsharaError, match="rise 0 has no depth"):
+        sequence.ARCHITECTURE.train([replace(each, has_depth=False) for each in takes("rise")], seed=0)
+    with pytest.raises(IsharaError, match="cannot be extended"):
+        lstm.ARCHITECTURE.train(takes("rise"), seed=0, base=load_pack("asl-words"))
+
+
+def level(unknown_confidence, count=50, base=None):
+    readings = [Reading(("a", "b"), np.array([0.9, 0.1]), sure, True) for sure in (0.95, unknown_confidence)]
+    return calibrate_spotting(readings * count, ["a", "none"] * count, takes("rise"), base).min_confidence
+
+
+def test_the_threshold_rises_just_above_held_out_mistakes():
+    assert level(0.1) == 0.5
+    assert level(0.78) == 0.8
+    assert level(0.1, count=3) == Spotting().min_confidence
+    base = load_pack("asl-words")
+    assert level(0.1, base=base) == base.manifest.spotting.min_confidence
