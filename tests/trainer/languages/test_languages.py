@@ -1,7 +1,10 @@
 import re
+import unicodedata
+from statistics import mean
 
 import msgspec
 import pytest
+import wordfreq
 
 from ishara.errors import IsharaError
 from ishara.packs.language import Language
@@ -66,6 +69,18 @@ def test_the_list_restores_conjuncts_and_the_right_one_of_several_letters(bdsl, 
 )
 def test_a_bangla_name_in_no_list_gets_its_vowel_signs(bdsl, signed, written):
     assert (read(signed, bdsl).text, read(signed, bdsl).known) == (written, False)
+
+
+@pytest.mark.parametrize("profile", [arabic.ARSL, bangla.BDSL], ids=["ar", "bn"])
+def test_common_words_come_back_from_their_signs(profile):
+    packs = packs_for(profile.signs)
+    decoder = Decoder(packs)
+    common = filter(re.compile(profile.word).fullmatch, wordfreq.top_n_list(profile.language.code, 3000))
+    words = [unicodedata.normalize("NFC", word) for word in common if word != "ء"]
+    pairs = [(word, decoder.decode(spelled(word, packs))) for word in words]
+    written = mean(word == decoded.text for word, decoded in pairs)
+    offered = mean(word in (decoded.text, *decoded.offers) for word, decoded in pairs)
+    assert written > 0.97 and offered > 0.99, (written, offered)
 
 
 def test_a_rare_spelling_is_offered_but_casts_no_doubt(bdsl):
