@@ -35,6 +35,7 @@ def test_a_word_sign_takes_back_the_letter_that_it_looked_like():
 
 def test_spelling_sets_off_no_word_sign():
     assert sign(Visitor(BOTH).spell("CA"), "hello", shape="B").lower().words == ["CAB"]
+    assert sign(Visitor(BOTH), "hello", shape="B", hold_s=2).lower().words == ["B"]
 
 
 def test_close_signs_are_offered_and_never_guessed():

@@ -120,7 +120,7 @@ class Attention:
         signed = self._signed
         if signed is None:
             return seen.raised
-        if _drop(signed, seen.posture) > LOWERED:
+        if _is_resting(seen.posture, signed):
             return False
         return seen.raised or _drop(signed, seen.posture) < LOWERED / 3
 

@@ -19,7 +19,8 @@ from ishara.spelling.decoder import Decoded, Decoder
 
 Outcome = Event | Utterance  # an Utterance is a word that has ended and is to be spoken
 
-SPELLING_LETTERS = 3
+# A word sign is not believed where its time holds this many letters, or this much of it is one still letter.
+SPELLING_LETTERS, STILL_SHARE = 3, 0.7
 SHAKE_LEAD_IN_S = 1.5  # a shake is known only after a few turns
 
 
@@ -128,7 +129,9 @@ class Composer:
             return False
         holds = [hold for hold in self._speller.holds if hold.end_s >= self.raised_s]
         earlier = any(hold.end_s < spotted.start_s - LEAD_IN_S for hold in holds)
-        return earlier or len(holds) >= SPELLING_LETTERS
+        overlaps_s = (min(hold.end_s, spotted.end_s) - max(hold.start_s, spotted.start_s) for hold in holds)
+        still = max(overlaps_s, default=0) > STILL_SHARE * (spotted.end_s - spotted.start_s)
+        return earlier or still or len(holds) >= SPELLING_LETTERS
 
     def _take_signed(self, now_s: float, pack: Pack, spotted: Spotted, focus: Focus) -> list[Outcome]:
         replaces = False

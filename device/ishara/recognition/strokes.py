@@ -9,6 +9,7 @@ from ishara.recognition.posture import INDEX, KNUCKLES, LITTLE, MIDDLE, THUMB, T
 
 MAX_STROKE_S = 2.5
 MIN_POSTURES = 4
+MIN_MOVING_S = 0.2  # less is a jump of the tracker's
 ZIGZAG_POINTING_SHARE = 0.5
 MIN_MOVING_SHARE = 0.4  # swaying can trace any shape, but slowly
 # A finger that points at the camera is hard to see, so a moving hand's shape may lapse for long.
@@ -165,6 +166,9 @@ class Pen:
         if len(self._postures) < MIN_POSTURES or not any(self._moving[-3:]):
             return None
         start = self.stroke.find(self._postures)
-        if start is None or statistics.fmean(self._moving[start:]) < MIN_MOVING_SHARE:
+        if start is None:
             return None
-        return self._postures[start].time_s if _thumb_stays_in(self._postures[start:]) else None
+        postures, moving_share = self._postures[start:], statistics.fmean(self._moving[start:])
+        moving_s = moving_share * (postures[-1].time_s - postures[0].time_s)
+        drawn = moving_share >= MIN_MOVING_SHARE and moving_s >= MIN_MOVING_S and _thumb_stays_in(postures)
+        return postures[0].time_s if drawn else None
