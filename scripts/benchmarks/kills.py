@@ -58,7 +58,6 @@ def run_and_kill(folder: Path, after_s: float) -> list[dict[str, object]]:
 @click.command()
 @click.option("--kills", default=200)
 def main(kills: int) -> None:
-    cv2.setNumThreads(0)
     health.SENSOR_GAP_S = health.BUSY_GAP_S = health.IDLE_GAP_S = 0
     chance, shown = random.Random(0), Counter[tuple[object, ...]]()
     with tempfile.TemporaryDirectory() as name:

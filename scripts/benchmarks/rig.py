@@ -164,7 +164,7 @@ class Rig:
         self.error: Exception | None = None
         self.on_step: Callable[[], object] = lambda: None
         self._stack = ExitStack()
-        self._thread = threading.Thread(target=self._run, daemon=True)
+        self.thread = threading.Thread(target=self._run, daemon=True)
 
     def configure(self, settings: str) -> None:
         self.config.write_text(SETTINGS + settings)
@@ -179,13 +179,13 @@ class Rig:
             self._stack.enter_context(change)
         self._stack.callback(os.environ.update, PATH=os.environ["PATH"])
         os.environ["PATH"] = f"{self.folder}{os.pathsep}{os.environ['PATH']}"
-        self._thread.start()
+        self.thread.start()
         wait_until(lambda: self.view or self.error)
         return self
 
     def __exit__(self, *problem: object) -> None:
         self.inbox.post(Stop())
-        self._thread.join(PATIENCE_S)
+        self.thread.join(PATIENCE_S)
         self.camera.set("unplugged")
         self.display.set("unplugged")
         self._stack.close()

@@ -26,7 +26,7 @@ from rig import Rig, swapped, wait_until
 
 from ishara.commands import Acknowledge, Press, Reply
 from ishara.daemon.loop import Reload
-from ishara.daemon.start import run_lean
+from ishara.daemon.start import share_one_heap
 from ishara.observation import Pixels
 
 MAX_RESIDENT_MB = 150
@@ -95,7 +95,7 @@ def look() -> tuple[float, int, int]:
 @click.option("--frames", default=500_000)
 @click.option("--visit-every", default=3000, help="Frames from one visitor to the next.")
 def main(frames: int, visit_every: int) -> None:
-    run_lean()
+    share_one_heap()
     samples = []
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run([sys.executable, Path(__file__).with_name("soak_scene.py"), folder], check=True)

@@ -93,7 +93,7 @@ def test_a_webcam_that_picamera2_lists_is_opened_by_opencv(picamera2, webcams):
 def test_a_webcam_is_chosen_by_part_of_its_name(picamera2, webcams):
     webcams.plug("C270", 0)
     webcams.plug("HD_Pro_C920", 2)
-    find("usb:c920", width_px=1280, height_px=720)
+    find("USB:c920", width_px=1280, height_px=720)
     assert Path(webcams.captures[0].path).name == "video2"
     assert webcams.captures[0].properties[cv2.CAP_PROP_FOURCC] == cv2.VideoWriter.fourcc(*"MJPG")
 

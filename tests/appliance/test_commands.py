@@ -20,7 +20,6 @@ from ishara.aim import judge_aim
 from ishara.cli import main
 from ishara.doctor import checks, finding, service, system
 from ishara.drawing.signer import FRAMES_PER_S, SIZE_PX, spell_frames
-from ishara.vision.store import ensure_networks
 from scripts.benchmarks.rig import PATIENCE_S, wait_until
 
 ISHARA = [sys.executable, "-m", "ishara"]
@@ -30,7 +29,6 @@ WORD = "WAY"
 @pytest.fixture(scope="module")
 def video(tmp_path_factory):
     """It ends with the hand still raised. It plays at half speed, for a machine that is busy."""
-    ensure_networks()
     path = tmp_path_factory.mktemp("video") / "way.avi"
     writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), FRAMES_PER_S / 2, SIZE_PX)
     for frame in itertools.islice(spell_frames(WORD), 72):

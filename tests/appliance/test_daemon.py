@@ -15,15 +15,9 @@ from ishara.daemon import loop
 from ishara.daemon.loop import Reload
 from ishara.outputs import pins
 from ishara.packs.pack import SHIPPED
-from ishara.vision.store import ensure_networks
 from scripts.benchmarks.rig import Rig, wait_until
 
 pytestmark = pytest.mark.usefixtures("quick_retries")
-
-
-@pytest.fixture(scope="module", autouse=True)
-def networks():
-    ensure_networks()
 
 
 @pytest.fixture(autouse=True)

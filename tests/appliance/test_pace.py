@@ -22,34 +22,36 @@ def test_fewer_frames_are_taken_while_nobody_is_there():
     assert pace.frame_gap_s(60, 10) == 0
 
 
-def report_times(meter, seconds, each_second=lambda now_s: None):
-    return [now_s for now_s in seconds if each_second(now_s) or meter.poll(now_s, now_s)]
+def play(meter, pace, start_s, end_s, in_use=False):
+    """Ten frames a second while idle, and 25 otherwise. Gives the events."""
+    events, now_s = [], start_s
+    while now_s < end_s:
+        if in_use:
+            pace.active_at_s = now_s
+        meter.note_frame(now_s, 0.004)
+        events += meter.poll(now_s, now_s)
+        now_s += 0.1 if pace.is_idle(now_s) else 0.04
+    return events
 
 
-def test_health_spares_the_card_when_idle(pi):
+def test_health_spares_the_card_when_idle_and_gives_the_rate_in_use(pi):
     pace = Pace(0)
     meter = HealthMeter(pace, 0)
-    assert report_times(meter, range(2000)) == [2, 902, 1802]
-    assert report_times(meter, range(2000, 2130), lambda now_s: setattr(pace, "active_at_s", now_s)) == [
-        2000,
-        2060,
-        2120,
-    ]
+    events = play(meter, pace, 0, 2000) + play(meter, pace, 2000, 2130, in_use=True)
+    assert [event.time_s for event in events] == pytest.approx([2, 902, 1802, 2000, 2060, 2120], abs=6)
+    assert [event.frames_per_s for event in events[:3] + events[4:]] == [25, 25, 10, 25, 25]
+    assert (events[0].frame_ms, events[0].temperature_c, events[0].under_voltage) == (4, 50, False)
 
 
 def test_heat_and_under_voltage_are_reported_at_once(pi):
-    meter = HealthMeter(Pace(0), 0)
-    for _ in range(60):
-        meter.note_frame(0.004)
-    (first,) = meter.poll(2, 2)
-    assert (first.frames_per_s, first.frame_ms, first.temperature_c, first.under_voltage) == (
-        30,
-        4,
-        50,
-        False,
-    )
+    pace = Pace(0)
+    meter = HealthMeter(pace, 0)
+    assert meter.poll(5, 5) == ()  # a slow start is no frame rate of 0
+    assert play(meter, pace, 5, 8)
     pi.set(81)
-    assert meter.poll(4, 4)[0].temperature_c == 81
+    assert meter.poll(10, 10)[0].temperature_c == 81
     pi.set(81, under_voltage=True)
-    assert meter.poll(6, 6)[0].under_voltage
-    assert report_times(meter, range(7, 600), lambda now_s: pi.set(81, now_s % 4 == 0)) == []
+    assert meter.poll(12, 12)[0].under_voltage
+    for now_s in range(13, 600):
+        pi.set(81, under_voltage=now_s % 4 == 0)
+        assert not meter.poll(now_s, now_s)

@@ -97,7 +97,7 @@ def test_paths_start_from_the_settings_file(tmp_path):
     assert settings.camera.source == str(tmp_path / "a.mp4")
     assert settings.conversation.site_words_file == str(tmp_path / "w.txt")
     assert settings.log.folder == "/logs"
-    assert parse("camera.source = 'usb:C270'").camera.source == "usb:C270"
+    assert parse("camera.source = 'USB:C270'").camera.source == "USB:C270"
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ class CameraFinder:
 
     def __init__(self, settings: CameraSettings) -> None:
         self._settings = settings
-        self._source = settings.source
+        self._source = settings.source if settings.source.startswith("/") else settings.source.lower()
         if self._source.startswith(("auto", "picamera")):
             picamera.load_library()  # takes seconds from a cold card, which must not count as a hung camera
         if self._source.isdecimal() and sys.platform == "linux":
@@ -33,7 +33,7 @@ class CameraFinder:
         if sys.platform != "linux":  # a laptop, where cameras have only numbers
             return usb.UsbCamera(int(kind) if kind.isdecimal() else 0, self._settings)
         for link in usb.list_cameras():
-            if which.lower() in link.name.lower():
+            if which in link.name.lower():
                 return usb.UsbCamera(link, self._settings)
         if kind == "usb":
             raise CameraError(

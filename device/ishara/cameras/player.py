@@ -5,6 +5,8 @@ import time
 from pathlib import Path
 from typing import Any
 
+import cv2
+
 from ishara.cameras.files import DEFAULT_FRAMES_PER_S, read_video
 from ishara.cameras.live import CLOSE_LIMIT_S, PART, RETRY_S
 from ishara.commands import EndOfInput, PartState
@@ -39,7 +41,7 @@ class Player:
         while not self._closed.is_set():
             try:
                 self._play(self.clock_s())
-            except IsharaError as error:
+            except (IsharaError, OSError, cv2.error) as error:
                 self._start_clock()
                 self._inbox.post(PartState(PART, str(error)))
                 self._closed.wait(RETRY_S)

@@ -1,5 +1,6 @@
 """The frame loop: one thread takes everything from one inbox and feeds it to the pipeline."""
 
+import contextlib
 import sys
 import threading
 import time
@@ -42,7 +43,8 @@ Message = Command | Stop | Reload | Plan | IsharaError
 
 
 def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    with contextlib.suppress(OSError):  # it may go to a file on the very card that is full
+        print(message, file=sys.stderr, flush=True)
 
 
 class Daemon:
@@ -76,6 +78,7 @@ class Daemon:
             self._open_outputs(patient=is_service())
             self._open_source()
             early = [] if is_service() else self._await_source()
+            self._pace.active_at_s = time.monotonic()  # however long the start took
             self._notifier.send("READY=1")
             fallback.remember(self._plan.settings)
             while self._handle(early.pop(0) if early else self._inbox.take(TICK_S)):
@@ -148,7 +151,7 @@ class Daemon:
         self._inbox.busy_until_s = 0.0
         work_s = time.monotonic() - start_s
         self._frame_work_s = min(work_s, (self._frame_work_s + work_s) / 2)
-        self._health.note_frame(work_s)
+        self._health.note_frame(start_s, work_s)
 
     def _feed(self, item: Frame | Command | None) -> None:
         assert self._source

@@ -71,12 +71,12 @@ class Outputs:
             return open_fleet(settings, post, device_id())
 
         return {
-            "log": ((settings.log, settings.name, packs), lambda post: open_log(settings, post, device_id())),
+            "log": ((settings.log, settings.name), lambda post: open_log(settings, post, device_id())),
             "printer": (None, lambda post: self._printer),
             "screen": ((settings.display, packs), lambda post: open_screen(settings, post, plan.packs)),
             "speaker": (settings.speech, lambda post: open_speaker(settings, post)),
             "pins": (settings.pins, pins),
-            "console": ((settings.console, settings.name, settings.packs), console),
+            "console": ((settings.console, settings.name, settings.packs, settings.conversation), console),
             "fleet": ((settings.fleet, settings.name), fleet),
         }
 

@@ -27,9 +27,12 @@ class Pace:
             math.inf,
         )
 
+    def is_idle(self, now_s: float) -> bool:
+        return now_s - self.active_at_s > IDLE_AFTER_S
+
     def frame_gap_s(self, now_s: float, idle_frames_per_s: float) -> float:
         """The least time between frames; 0 takes all that the camera gives."""
         rate = self.heat_limit_per_s
-        if now_s - self.active_at_s > IDLE_AFTER_S:
+        if self.is_idle(now_s):
             rate = min(rate, idle_frames_per_s, VACANT_FRAMES_PER_S if self.vacant else math.inf)
         return 1 / rate

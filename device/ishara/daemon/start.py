@@ -4,7 +4,6 @@ import ctypes
 import platform
 from pathlib import Path
 
-import cv2
 from msgspec.structs import replace
 
 from ishara.cameras.files import read_video
@@ -24,9 +23,8 @@ from ishara.vision.store import ensure_networks
 M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
-def run_lean() -> None:
+def share_one_heap() -> None:
     """Call this before any thread starts."""
-    cv2.setNumThreads(1)  # our pictures are small, and a pool would spin between frames
     if platform.libc_ver()[0] == "glibc":
         # Else each thread keeps a heap of its own: about 10 MB in all, for threads that seldom run at once.
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
@@ -46,7 +44,7 @@ def run(config: Path | None, overrides: Overrides, loop: bool, as_json: bool) ->
         return plan
 
     keep_crashes_private()
-    run_lean()
+    share_one_heap()
     inbox: Inbox[Message] = Inbox()
     try:
         plan = make_plan(settings())

@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from ishara.settings.section import Section
 
-_CAMERA_NAME = re.compile(r"auto|\d+|picamera(:\d+)?|usb(:.+)?|/dev/(video|v4l/).*")
+_CAMERA_NAME = re.compile(r"(?i:auto|\d+|picamera(:\d+)?|usb(:.+)?)|/dev/(video|v4l/).*")
 
 Rate = Annotated[float, Meta(ge=1, le=120)]
 

@@ -48,7 +48,7 @@ def parse_settings(text: str, path: Path) -> Settings:
         raise IsharaError(
             f'{path}: {error}. A line reads key = value, with text in "straight quotes".'
         ) from error
-    if table.get("format", FORMAT) != FORMAT:
+    if isinstance(table.get("format"), int) and table["format"] > FORMAT:
         raise IsharaError(
             f"{path} has format {table['format']!r}, and this Ishara reads {FORMAT}: upgrade it."
         )
