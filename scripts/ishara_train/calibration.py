@@ -1,7 +1,7 @@
 """Making confidence mean what it says, and choosing how much of it a sign needs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.optimize import minimize_scalar
@@ -29,7 +29,7 @@ def _logits(reading: Reading) -> Floats:
 @dataclass(frozen=True)
 class Calibration:
     temperature: float = 1.0  # multiplies every net's own
-    thresholds: Thresholds = Thresholds()
+    thresholds: Thresholds = field(default_factory=Thresholds)
 
     def apply(self, reading: Reading) -> Reading:
         """A reading made before calibration, as the calibrated pack would make it."""

@@ -19,6 +19,7 @@ from ishara_train.export import export_int8, float_net
 from ishara_train.sample import Sample
 
 BATCH = 47
+MIN_SPREAD = 1e-4
 REPRESENTATIVE_ROWS = 2000
 
 
@@ -40,19 +41,18 @@ def _rows(samples: Sequence[Sample], spec: NetSpec) -> tuple[Floats, np.ndarray]
     """One row a sample, as in the paper's tables: a clip gives its middle frame."""
     rows, numbers = [], []
     for sample in samples:
-        frames = [observation for observation in sample.observations if observation.hands]
-        if frames and sample.label in spec.labels:
-            frame = frames[len(frames) // 2]
+        if sample.has_hand and sample.label in spec.labels:
+            frame = sample.middle_frame
             rows.append(raw.raw_input(frame, choose_hands(frame, 1), spec))
             numbers.append(spec.labels.index(sample.label))
     return np.array(rows, np.float32), np.array(numbers)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Bdsl47:
     epochs: int = 100
-    needs: Needs = Needs()
-    moving: bool = False
+    needs = Needs()
+    moving = False
 
     def train(
         self, samples: Sequence[Sample], *, seed: int, watch: Sequence[Sample] = (), base: Pack | None = None
@@ -66,16 +66,16 @@ class Bdsl47:
         watched = _rows(watch, spec)
 
         keras.utils.set_random_seed(seed)
-        # The wrist's depth is all but constant; scaling up its rounding noise would swamp int8's range.
-        scale = 1 / np.maximum(rows.std(axis=0), 1e-3)
-        mean = rows.mean(axis=0)
-        core = keras.Sequential([keras.Input(rows.shape[1:]), *hidden_layers(), layers.Dense(len(labels))])
-        core.compile(
+        mean, spread = rows.mean(axis=0), rows.std(axis=0)
+        # The wrist's depth is zero but for rounding; scaled up, that noise would swamp int8's range.
+        scale = (spread > MIN_SPREAD) / np.maximum(spread, MIN_SPREAD)
+        model = keras.Sequential([keras.Input(rows.shape[1:]), *hidden_layers(), layers.Dense(len(labels))])
+        model.compile(
             keras.optimizers.Adam(0.001),
             keras.losses.SparseCategoricalCrossentropy(from_logits=True),
             metrics=["accuracy"],
         )
-        history = core.fit(
+        history = model.fit(
             (rows - mean) * scale,
             numbers,
             batch_size=BATCH,
@@ -85,7 +85,9 @@ class Bdsl47:
             verbose=0,
         ).history
 
-        model = keras.Sequential([keras.Input(rows.shape[1:]), layers.Rescaling(scale, -mean * scale), core])
+        # The first layer is linear, so it can do the standardising too.
+        kernel, bias = model.layers[0].get_weights()
+        model.layers[0].set_weights([kernel * scale[:, None], bias - (mean * scale) @ kernel])
         representative = np.random.default_rng(seed).permutation(rows)[:REPRESENTATIVE_ROWS]
         return Trained((TrainedNet(spec, export_int8(model, representative), float_net(model)),), history)
 

@@ -1,105 +1,121 @@
 """The default for still signs: a small dense net on pose features, taught with ever new variations."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import keras
 import numpy as np
-import tensorflow as tf
 
-from ishara.observation import Floats, Needs
+from ishara.observation import Needs
 from ishara.packs.manifest import NONE, NetSpec
 from ishara.packs.pack import Pack
-from ishara.recognition.inputs import pose
+from ishara.recognition.inputs.pose import KIND, pose_features
+from ishara_train.architectures import bdsl47
 from ishara_train.architectures.base import Trained, TrainedNet
 from ishara_train.export import export_int8, float_net
+from ishara_train.poses import memory
+from ishara_train.poses.extension import Teacher, check_fits, with_rehearsal
 from ishara_train.poses.gathering import gather, hands_needed
-from ishara_train.poses.lessons import Lessons, Syllabus
+from ishara_train.poses.lessons import Lessons, Syllabus, targets_for
 from ishara_train.poses.pose_set import PoseSet
+from ishara_train.poses.summary import summarise
+from ishara_train.poses.teaching import Examples, teach
 from ishara_train.sample import Sample
 
-BATCH = 256
-EPOCHS = 20
-LABEL_SMOOTHING = 0.02  # it also keeps the logits in a range that int8 resolves finely
+HIDDEN_LAYERS: dict[str, Callable[[], list[Any]]] = {
+    "pose": lambda: [keras.layers.Dense(256, "relu"), keras.layers.Dense(128, "relu")],
+    "ann": bdsl47.hidden_layers,
+}
+LEARNING_RATE, EXTENDING_RATE = 0.003, 0.001
+MIN_EXAMPLES_A_POSE = 4  # large data gets longer training, in proportion
+REPRESENTATIVE_ROWS = 1000
 
 
-def _hidden_layers() -> list[Any]:
-    return [keras.layers.Dense(units, "relu") for units in (256, 128)]
+def _model(architecture: str, features: int, labels: Sequence[str]) -> Any:
+    hidden = HIDDEN_LAYERS[architecture]()
+    return keras.Sequential([keras.Input((features,)), *hidden, keras.layers.Dense(len(labels))])
 
 
-@dataclass(frozen=True)
+def _spec(architecture: str, poses: PoseSet, depth: bool) -> NetSpec:
+    labels = (*sorted(set(poses.labels.tolist()) - {NONE}), NONE)
+    return NetSpec(
+        file=f"{architecture}.tflite", input=KIND, labels=labels, hands=poses.points.shape[1], depth=depth
+    )
+
+
+def _watched(watch: Sequence[Sample], spec: NetSpec) -> Examples | None:
+    poses = gather([sample for sample in watch if sample.label in spec.labels], spec.hands, spec.depth)
+    return (pose_features(poses.points, spec.depth), targets_for(poses.labels, spec)) if len(poses) else None
+
+
+@dataclass
 class PoseArchitecture:
-    name: str = "pose"
-    hidden_layers: Callable[[], list[Any]] = _hidden_layers
-    syllabus: Syllabus = Syllabus()
+    name: str = "pose"  # of its HIDDEN_LAYERS
+    syllabus: Syllabus = field(default_factory=Syllabus)
     examples_a_sign: int = 16_000
-    learning_rate: float = 0.003
-    weight_decay: float = 0.05
     hands: int | None = None  # None: as many as the data shows
-    needs: Needs = Needs(hands=2)
-    moving: bool = False
+    needs = Needs(hands=2)
+    moving = False
 
     def train(
         self, samples: Sequence[Sample], *, seed: int, watch: Sequence[Sample] = (), base: Pack | None = None
     ) -> Trained:
         rng = np.random.default_rng(seed)
-        depth = all(sample.has_depth for sample in samples)
-        hands = self.hands or hands_needed(samples)
-        poses = gather(samples, hands, depth)
-        labels = (*sorted(set(poses.labels.tolist()) - {NONE}), NONE)
-        spec = NetSpec(file=f"{self.name}.tflite", input=pose.KIND, labels=labels, hands=hands, depth=depth)
-        lessons = Lessons(poses, labels, depth, self.syllabus, rng)
-        representative, _ = lessons.take(1000)
-
         keras.utils.set_random_seed(seed)
-        model = keras.Sequential(
-            [keras.Input(representative.shape[1:]), *self.hidden_layers(), keras.layers.Dense(len(labels))]
+        if base is not None:
+            return self._extend(base, samples, watch, rng)
+        depth = all(sample.has_depth for sample in samples)
+        poses = gather(samples, self.hands or hands_needed(samples), depth)
+        spec = _spec(self.name, poses, depth)
+        take = Lessons(poses, spec, self.syllabus, rng).take
+        model = _model(self.name, take(1)[0].shape[1], spec.labels)
+        history = teach(model, take, self._examples(poses, spec), LEARNING_RATE, _watched(watch, spec))
+        return _finish(
+            model, spec, take, history, memory.Memory(self.name, model.get_weights(), summarise(poses, rng))
         )
-        history = self._teach(model, lessons, spec, gather(watch, hands, depth))
-        net = TrainedNet(spec, export_int8(model, representative), float_net(model))
-        return Trained((net,), history)
 
-    def _teach(self, model: Any, lessons: Lessons, spec: NetSpec, watched: PoseSet) -> dict[str, list[float]]:
-        steps = -(-self.examples_a_sign * len(spec.labels) // (EPOCHS * BATCH))
-        schedule = keras.optimizers.schedules.CosineDecay(
-            0.0, steps * (EPOCHS - 1), warmup_target=self.learning_rate, warmup_steps=steps
+    def _extend(
+        self, base: Pack, samples: Sequence[Sample], watch: Sequence[Sample], rng: np.random.Generator
+    ) -> Trained:
+        old, old_spec = memory.recall(base), base.manifest.nets[0]
+        check_fits(base, samples)
+        added = gather(samples, old_spec.hands, old_spec.depth)
+        poses = with_rehearsal(added, old.summary, old_spec.depth, rng)
+        spec = _spec(old.architecture, poses, old_spec.depth)
+        old_model, model = (
+            _model(old.architecture, len(old.weights[0]), each.labels) for each in (old_spec, spec)
         )
-        optimizer = keras.optimizers.AdamW(schedule, weight_decay=self.weight_decay)
-        optimizer.build(model.trainable_variables)
+        old_model.set_weights(old.weights)
+        teacher = Teacher(old_model, old_spec, spec, added)
+        teacher.start(model)
+        lessons = Lessons(poses, spec, self.syllabus, rng)
 
-        def score(logits: Any, numbers: Any) -> Any:
-            targets = tf.one_hot(numbers, len(spec.labels)) * (1 - LABEL_SMOOTHING)
-            targets += LABEL_SMOOTHING / len(spec.labels)
-            loss = tf.reduce_mean(tf.nn.softmax_cross_entropy_with_logits(targets, logits))
-            return loss, tf.reduce_mean(tf.cast(tf.argmax(logits, 1) == numbers, tf.float32))
+        def take(count: int) -> Examples:
+            return teacher.mark(*lessons.take(count))
 
-        # A whole epoch in one graph: a step is too short to be worth a trip through Python.
-        @tf.function(autograph=False)
-        def epoch(features: Floats, numbers: np.ndarray) -> Any:
-            def step(index: Any, totals: Any) -> Any:
-                with tf.GradientTape() as tape:
-                    loss, accuracy = score(model(features[index], training=True), numbers[index])
-                optimizer.apply(tape.gradient(loss, model.trainable_variables))
-                return index + 1, totals + tf.stack([loss, accuracy]) / steps
+        history = teach(model, take, self._examples(poses, spec) // 2, EXTENDING_RATE, _watched(watch, spec))
+        return _finish(
+            model,
+            spec,
+            lessons.take,
+            history,
+            memory.Memory(old.architecture, model.get_weights(), summarise(poses, rng)),
+        )
 
-            return tf.while_loop(
-                lambda index, _: index < steps, step, (0, tf.zeros(2)), parallel_iterations=1
-            )[1]
+    def _examples(self, poses: PoseSet, spec: NetSpec) -> int:
+        return max(self.examples_a_sign * len(spec.labels), MIN_EXAMPLES_A_POSE * len(poses))
 
-        watched = watched[np.isin(watched.labels, spec.labels)]
-        watched_numbers = np.array([spec.labels.index(label) for label in watched.labels])
-        watched_features = pose.pose_features(watched.points, spec.depth) if len(watched) else None
-        history = defaultdict(list)
-        for _ in range(EPOCHS):
-            features, numbers = lessons.take(steps * BATCH)
-            scores = list(epoch(features.reshape(steps, BATCH, -1), numbers.reshape(steps, BATCH)))
-            if len(watched):
-                scores += score(model(watched_features), watched_numbers)
-            for name, value in zip(("loss", "accuracy", "val_loss", "val_accuracy"), scores, strict=False):
-                history[name].append(float(value))
-        return dict(history)
+
+def _finish(
+    model: Any,
+    spec: NetSpec,
+    take: Callable[[int], Examples],
+    history: dict[str, list[float]],
+    kept: memory.Memory,
+) -> Trained:
+    net = TrainedNet(spec, export_int8(model, take(REPRESENTATIVE_ROWS)[0]), float_net(model))
+    return Trained((net,), history, {memory.FILE: kept.encode()})
 
 
 ARCHITECTURE = PoseArchitecture()

@@ -13,16 +13,22 @@ from ishara_train.poses.geometry import cross, from_bones, length, normal, palm_
 class Variation:
     """Standard deviations, as shares of a length unless a unit is named."""
 
-    bone_length: float = 0.07
-    bend_rad: float = 0.13
+    bone_length: float = 0.05
+    bend_rad: float = 0.08
     spread_rad: float = 0.04
-    thumb_rad: float = 0.08
-    turn_rad: float = 0.3  # about the upright and the level axis: where the camera stands
+    thumb_rad: float = 0.045
+    turn_rad: float = 0.4  # about the upright and the level axis: where the camera stands
     lean_rad: float = 0.22  # in the picture's plane
-    stretch: float = 0.1
-    depth_scale: float = 0.2
-    jitter: float = 0.02
+    stretch: float = 0.16
+    depth_scale: float = 0.45
+    jitter: float = 0.013
     hands_apart: float = 0.12
+
+
+# So far from the original that it may no longer be the sign, though it is still nearest to it.
+SLOPPY = Variation(
+    bone_length=0.07, bend_rad=0.3, spread_rad=0.06, thumb_rad=0.15, turn_rad=0.6, lean_rad=0.35
+)
 
 
 def _other_anatomy(bones: Floats, variation: Variation, strength: Floats, rng: np.random.Generator) -> Floats:

@@ -41,5 +41,16 @@ def transform(matrices: Floats, bones: Floats) -> Floats:
     return np.einsum("ijn,jfbn->ifbn", matrices, bones)
 
 
+def in_palm(hand: Floats) -> tuple[Floats, Floats]:
+    """Bones in the palm's own axes, with fingers curling towards +z on either hand, and the way back."""
+    bones = to_bones(hand)
+    axes = palm_axes(bones)
+    local = transform(axes, bones)
+    curl = np.copysign(np.float32(1), local[2, :, 1:3].sum(axis=(0, 1)))
+    local[2] *= curl
+    axes[2] *= curl
+    return local, axes.transpose(1, 0, 2)
+
+
 def normal(rng: np.random.Generator, *shape: int) -> Floats:
     return rng.standard_normal(shape, np.float32)

@@ -1,60 +1,65 @@
-"""An endless supply of training examples: varied signs, real non-signs and invented ones."""
+"""An endless supply of training examples: varied signs, sloppy ones, real non-signs and invented ones."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from ishara.observation import Floats
-from ishara.packs.manifest import NONE
+from ishara.packs.manifest import NONE, NetSpec
 from ishara.recognition.inputs.pose import pose_features
-from ishara_train.poses.augmentation import Variation, vary
-from ishara_train.poses.negatives import Invention, SignSpace, invent
+from ishara_train.poses.augmentation import SLOPPY, Variation, vary
+from ishara_train.poses.negatives import invent
 from ishara_train.poses.pose_set import PoseSet
 
 CHUNK = 1024  # so many poses stay in the processor's cache
+SLOPPY_DOUBT = 0.4  # how much of a sloppy sign's target is `none`
 
 
 @dataclass(frozen=True)
 class Syllabus:
-    variation: Variation = Variation()
-    invention: Invention = Invention()
-    invented_share: float = 0.15
+    """Shares of the examples. The rest are signs."""
+
+    variation: Variation = field(default_factory=Variation)
+    sloppy_share: float = 0.15
+    invented_share: float = 0.12
     real_none_share: float = 0.08
 
 
-class Lessons:
-    def __init__(
-        self,
-        poses: PoseSet,
-        labels: tuple[str, ...],
-        depth: bool,
-        syllabus: Syllabus,
-        rng: np.random.Generator,
-    ) -> None:
-        self._depth, self._variation, self._rng = depth, syllabus.variation, rng
-        signs, real_none = poses[poses.labels != NONE], poses[poses.labels == NONE]
-        space = SignSpace(signs, syllabus.invention.clearance, depth, rng)
-        points = invent(signs, space, syllabus.invention.kinds, rng)
-        invented = PoseSet(points, np.full(len(points), NONE), np.ones(len(points)))
-        parts = [(invented, syllabus.invented_share), (real_none, syllabus.real_none_share)]
-        parts = [(part, share) for part, share in parts if len(part)]
-        parts.append((signs, 1 - sum(share for _, share in parts)))
-        index = {label: number for number, label in enumerate(labels)}
-        self._parts = [
-            (part, share, np.array([index[label] for label in part.labels])) for part, share in parts
-        ]
+@dataclass(frozen=True, eq=False)
+class _Part:
+    poses: PoseSet
+    share: float
+    variation: Variation
+    doubt: float = 0.0
 
-    def take(self, count: int) -> tuple[Floats, np.ndarray]:
-        """Features and label numbers, shuffled."""
-        counts = self._rng.multinomial(count, [share for _, share, _ in self._parts])
-        drawn = [
-            (part, numbers, part.draw(n, self._rng))
-            for (part, _, numbers), n in zip(self._parts, counts, strict=True)
+
+def targets_for(labels: np.ndarray, spec: NetSpec) -> Floats:
+    return (labels[:, None] == np.array(spec.labels)).astype(np.float32)
+
+
+class Lessons:
+    def __init__(self, poses: PoseSet, spec: NetSpec, syllabus: Syllabus, rng: np.random.Generator) -> None:
+        self._spec, self._rng = spec, rng
+        signs = poses[poses.labels != NONE]
+        parts = [
+            _Part(signs, syllabus.sloppy_share, SLOPPY, SLOPPY_DOUBT),
+            _Part(invent(signs, spec.depth, rng), syllabus.invented_share, syllabus.variation),
+            _Part(poses[poses.labels == NONE], syllabus.real_none_share, syllabus.variation),
         ]
+        self._parts = [part for part in parts if len(part.poses)]
+        self._parts.append(_Part(signs, 1 - sum(part.share for part in self._parts), syllabus.variation))
+
+    def take(self, count: int) -> tuple[Floats, Floats]:
+        """Features and target probabilities, shuffled."""
+        features, targets = [], []
+        counts = self._rng.multinomial(count, [part.share for part in self._parts])
+        for part, own_count in zip(self._parts, counts, strict=True):
+            rows = part.poses.draw(own_count, self._rng)
+            for start in range(0, own_count, CHUNK):
+                points = part.poses.points[rows[start : start + CHUNK]]
+                varied = vary(points, part.variation, self._spec.depth, self._rng)
+                features.append(pose_features(varied, self._spec.depth))
+            targets.append(targets_for(part.poses.labels[rows], self._spec) * (1 - part.doubt))
+            targets[-1][:, self._spec.labels.index(NONE)] += part.doubt
         order = self._rng.permutation(count)
-        points = np.concatenate([part.points[rows] for part, _, rows in drawn])[order]
-        features = [
-            pose_features(vary(points[at : at + CHUNK], self._variation, self._depth, self._rng), self._depth)
-            for at in range(0, count, CHUNK)
-        ]
-        return np.concatenate(features), np.concatenate([numbers[rows] for _, numbers, rows in drawn])[order]
+        return np.concatenate(features)[order], np.concatenate(targets)[order]

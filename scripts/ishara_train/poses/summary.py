@@ -1,6 +1,6 @@
-"""A pack's memory of its training data: enough to rehearse its signs, and nobody's own hand."""
+"""Statistics of the training poses: enough to rehearse a pack's signs without its data."""
 
-from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 from scipy.cluster.vq import vq
@@ -14,6 +14,15 @@ SIGN_CLUSTERS, NONE_CLUSTERS = 8, 32
 MIN_POSES_A_CLUSTER = 10
 DIRECTIONS = 6
 ABSENT = 20.0  # stands for a missing hand: so far off that such poses cluster apart
+
+
+class Summary(NamedTuple):
+    """Each label as a mixture of Gaussians; every array has one row a cluster."""
+
+    labels: np.ndarray
+    shares: Floats  # of its label
+    means: Floats
+    directions: Floats
 
 
 def _clusters(rows: Floats, count: int, rng: np.random.Generator) -> list[Floats]:
@@ -32,8 +41,7 @@ def _main_directions(cluster: Floats) -> Floats:
     return np.pad(main, ((0, DIRECTIONS - len(main)), (0, 0)))
 
 
-def summarise(poses: PoseSet, rng: np.random.Generator) -> dict[str, np.ndarray]:
-    """Each label as a mixture of Gaussians."""
+def summarise(poses: PoseSet, rng: np.random.Generator) -> Summary:
     found = []
     for label in np.unique(poses.labels):
         own = poses[poses.labels == label]
@@ -43,19 +51,19 @@ def summarise(poses: PoseSet, rng: np.random.Generator) -> dict[str, np.ndarray]
         for part in filter(len, (rows[paired], rows[~paired])):
             count = max(1, min(most, len(own) // MIN_POSES_A_CLUSTER) * len(part) // DRAWS)
             found += [(label, cluster) for cluster in _clusters(part, count, rng)]
-    return {
-        "labels": np.array([label for label, _ in found]),
-        "shares": np.array([len(cluster) / DRAWS for _, cluster in found]),
-        "means": np.array([cluster.mean(axis=0) for _, cluster in found], np.float16),
-        "directions": np.array([_main_directions(cluster) for _, cluster in found], np.float16),
-    }
+    return Summary(
+        labels=np.array([label for label, _ in found]),
+        shares=np.array([len(cluster) / DRAWS for _, cluster in found]),
+        means=np.array([cluster.mean(axis=0) for _, cluster in found], np.float16),
+        directions=np.array([_main_directions(cluster) for _, cluster in found], np.float16),
+    )
 
 
-def rehearse(summary: Mapping[str, np.ndarray], rng: np.random.Generator) -> PoseSet:
-    """Poses like those that were summarised. Each label's weights sum to 1."""
-    cluster = np.repeat(np.arange(len(summary["labels"])), np.rint(summary["shares"] * DRAWS).astype(int))
+def rehearse(summary: Summary, weight: float, rng: np.random.Generator) -> PoseSet:
+    """Poses like those that were summarised. Each label's weights sum to `weight`."""
+    cluster = np.repeat(np.arange(len(summary.labels)), np.rint(summary.shares * DRAWS).astype(int))
     steps = rng.standard_normal((len(cluster), 1, DIRECTIONS), np.float32)
-    rows = summary["means"][cluster] + (steps @ summary["directions"][cluster].astype(np.float32))[:, 0]
-    rows[summary["means"][cluster] == ABSENT] = np.nan
+    rows = summary.means[cluster] + (steps @ summary.directions[cluster].astype(np.float32))[:, 0]
+    rows[summary.means[cluster] == ABSENT] = np.nan
     points = rows.reshape(len(rows), -1, 21, 3)
-    return PoseSet(points, summary["labels"][cluster], np.full(len(rows), 1 / DRAWS))
+    return PoseSet(points, summary.labels[cluster], np.full(len(rows), weight / DRAWS))

@@ -16,6 +16,7 @@ KIND = "pose-1"
 
 KNUCKLES = (5, 9, 13, 17)
 TIPS = tuple(finger[-1] for finger in FINGERS)
+DEPTH_WEIGHT = 0.5  # the tracker guesses depth, and its guess varies more between cameras than the rest
 TINY = np.float32(1e-6)
 
 
@@ -102,6 +103,7 @@ def _hand_features(hand: Floats) -> list[Floats]:
 def pose_features(points: Floats, depth: bool) -> Floats:
     """(N, features) from (N, 1 or 2 hands, 21, 3) with one unit on every axis. All lie within ±2."""
     poses = np.ascontiguousarray(canonical(points, depth).transpose(1, 3, 2, 0)[:, : 3 if depth else 2])
+    poses[:, 2:] *= DEPTH_WEIGHT
     parts = _hand_features(poses[0])
     if len(poses) == 2:
         first, second = poses[:, :2, _TOUCHES]  # each hand's depth has its own origin
