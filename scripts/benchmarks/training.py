@@ -36,7 +36,7 @@ def run(*arguments: object) -> tuple[dict, float]:
 def made_up_signs() -> list[Shape]:
     """The ASL shapes, and again turned to the side."""
     upright = list(dict.fromkeys(ASL.values()))
-    turned = [replace(shape, turn_deg=(0, 0, -60)) for shape in upright if shape.turn_deg == (0, 0, 0)]
+    turned = [replace(shape, turn_deg=(0, 0, -60)) for shape in upright if abs(shape.turn_deg[2]) < 30]
     return (upright + turned)[:SIGNS]
 
 

@@ -14,6 +14,7 @@ from ishara.packs.pack import Pack
 from ishara_train import architectures
 from ishara_train.console import counted, listed, say
 from ishara_train.datasets import Dataset
+from ishara_train.datasets.files import natural_order
 from ishara_train.datasets.labels import relabel, require_labels, spell_as
 from ishara_train.evaluation import FloatNets, Outcome, Scores, pack_labels, score
 from ishara_train.languages import describe
@@ -67,7 +68,7 @@ def fit(read: Callable[[Needs], Dataset], name: str, options: Options) -> Fitted
     for note in data.notes:
         say(note)
     samples = _choose_samples(data.samples, options)
-    labels = sorted({sample.label for sample in samples})
+    labels = sorted({sample.label for sample in samples}, key=lambda label: (natural_order(label), label))
     arch = options.arch or _choose_architecture(samples, base)
     description = describe(labels, options.language, base=base)
     say(f"Read {_census(samples)}. Training the '{arch}' architecture.")
@@ -182,7 +183,8 @@ def _census(samples: Sequence[Sample]) -> str:
     signs = {sample.label for sample in samples} - {NONE}
     signers = {sample.signer for sample in samples if sample.signer}
     who = f" from {counted(len(signers), 'signer')} ({listed(sorted(signers), 4)})" if signers else ""
-    return f"{counted(len(samples), 'sample')} of {counted(len(signs), 'sign')} ({listed(sorted(signs), 6)}){who}"
+    what = f"{counted(len(signs), 'sign')} ({listed(sorted(signs), 6)})"
+    return f"{counted(len(samples), 'sample')} of {what}{who}"
 
 
 def _calibrate(
@@ -252,7 +254,7 @@ def _caveats(samples: Sequence[Sample], moving: bool, scores: Scores, float_top1
         caveats.append("Some samples have no depth, so the pack reads none; it may do better without them.")
     if guessed := Counter(sample.aspect_known for sample in samples)[False]:
         caveats.append(
-            f"The shape of the picture (its aspect) is unknown for {counted(guessed, 'sample')}. If it "
-            "was not 4:3, those hands are learned stretched, which validation cannot show."
+            f"The shape of the picture (its aspect) is unknown for {counted(guessed, 'sample')}. If the "
+            "guess (as a rule 4:3) is wrong, those hands are learned stretched, which validation cannot show."
         )
     return caveats

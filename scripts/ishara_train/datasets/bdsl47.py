@@ -85,7 +85,7 @@ def _sittings(root: Path, entries: Sequence[Entry]) -> list[Sitting]:
         folders = (*above, *entry.folders)
         level = _person_level(folders) or 0
         sex, age = PERSON.findall(folders[level])[0]
-        sitting = sittings.setdefault(folders[: level + 1], Sitting(folders[:level], f"{sex.lower()}, {age}"))
+        sitting = sittings.setdefault(folders[: level + 1], Sitting(folders[:level], f"{sex.lower()}-{age}"))
         if is_photo(entry.path):
             sitting.photos.append(Entry(entry.path, folders[level + 1 :]))
         else:

@@ -65,7 +65,8 @@ class Table:
     def numbers(self, columns: Sequence[int]) -> Floats:
         """A row that has none of these cells is all NaN; any other gap is an error."""
         cells = self.cells[list(columns)]
-        values = np.column_stack([_to_numbers(cells[column]) for column in columns]).astype(np.float32)
+        is_plain = all(dtype.kind in "fi" for dtype in cells.dtypes)
+        values = (cells if is_plain else cells.apply(_to_numbers)).to_numpy(np.float32, na_value=np.nan)
         bad = ~np.isfinite(values) & cells.notna().any(axis=1).to_numpy()[:, None]
         if bad.any():
             row, place = np.argwhere(bad)[0]
@@ -75,10 +76,10 @@ class Table:
         return values
 
 
-def _to_numbers(cells: pd.Series) -> Floats:
-    if not pd.api.types.is_numeric_dtype(cells):
+def _to_numbers(cells: pd.Series) -> pd.Series:
+    if cells.dtype.kind not in "fi":
         cells = cells.astype(str).str.strip().str.replace(",", ".").str.replace("−", "-")
-    return pd.to_numeric(cells, errors="coerce").to_numpy(np.float64, na_value=np.nan)
+    return pd.to_numeric(cells, errors="coerce")
 
 
 def read_lines(path: Path, most: int | None = None) -> list[str]:
@@ -92,7 +93,9 @@ def read_lines(path: Path, most: int | None = None) -> list[str]:
 
 def _separator(path: Path, head: Sequence[str]) -> str:
     unquoted = [re.sub(r'"[^"]*"', "0", line) for line in head]
-    fullest = max(unquoted, key=lambda line: len(re.findall(r"\d+", line)), default="")
+    fullest = max(
+        unquoted, key=lambda line: (sum(map(line.count, SEPARATORS.strip(" "))), len(line)), default=""
+    )
     possible = [mark for mark in SEPARATORS if fullest.count(mark) >= MIN_COLUMNS]
     if not possible:
         raise NotSignDataError(

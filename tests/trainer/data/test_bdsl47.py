@@ -37,14 +37,14 @@ def census(samples):
 
 def test_people_are_matched_and_digits_moved(tree):
     data = read_data([tree])
-    assert census(data.samples) == {(n, who): 12 for n in (0, 36, 37) for who in ("female, 24", "male, 30")}
+    assert census(data.samples) == {(n, who): 12 for n in (0, 36, 37) for who in ("female-24", "male-30")}
     assert data.notes == [] and "Rayeed" in data.credit[0]
     assert describe([LABELS[37], LABELS[38]]).language.code == "bn"
 
 
 def test_an_upright_camera_is_noticed(tree):
     sizes = {(each.signer, each.observations[0].width_px) for each in read_samples([tree / "Sign Alphabets"])}
-    assert sizes == {("female, 24", 640), ("male, 30", 480)}
+    assert sizes == {("female-24", 640), ("male-30", 480)}
 
 
 def test_each_tree_can_be_read_alone(tree):
@@ -75,7 +75,7 @@ def test_a_photo_and_its_row_never_both_count(tree, photo_reader):
     assert all(sample.has_hand for sample in samples)
 
     save_photo(person / "Sign 36" / "named otherwise.jpg")
-    assert census(read_samples([tree]))[36, "female, 24"] == 1
+    assert census(read_samples([tree]))[36, "female-24"] == 1
 
 
 def test_a_label_outside_the_set_is_named(tree):
