@@ -1,6 +1,5 @@
 """Photos and videos as frames."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -18,9 +17,6 @@ MAX_PHOTO_PIXELS = 120_000_000
 PHOTO_SIDE_PX = 1280
 DEFAULT_FRAMES_PER_S = 30.0
 
-# FFmpeg and OpenCV would otherwise print their own lines beside our one clear error.
-os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
 Image.MAX_IMAGE_PIXELS = None  # MAX_PHOTO_PIXELS is checked in its place
 
 

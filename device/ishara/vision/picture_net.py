@@ -7,6 +7,15 @@ from ishara.net import Net, dequantize
 from ishara.observation import Floats, Pixels
 from ishara.vision.region import Region
 
+# The nets lean on the colour of skin, and find many more hands in a grey picture once it is tinted.
+SKIN_TINT = np.array([0.62, 0.74, 1.0, 0.0])
+MAX_GREY_SPREAD = 4  # between a pixel's colours
+
+
+def _is_colourless(bgr: Pixels) -> bool:
+    sample = bgr[:: bgr.shape[0] // 24 + 1, :: bgr.shape[1] // 24 + 1]
+    return cv2.norm(sample[..., 0], sample[..., 2], cv2.NORM_INF) <= MAX_GREY_SPREAD
+
 
 class PictureNet(Net):
     """For nets whose input runs from 0 to 1, which in int8 is the pixel less 128."""
@@ -18,6 +27,8 @@ class PictureNet(Net):
 
     def look(self, bgr: Pixels, region: Region, border: int = cv2.BORDER_REPLICATE) -> None:
         crop = region.crop(bgr, self.side_px, border)
+        if _is_colourless(bgr):
+            crop = np.asarray(cv2.multiply(crop, SKIN_TINT), np.uint8)
         if self.input["dtype"] == np.int8:
             np.bitwise_xor(crop, 0x80, out=self._input_tensor()[0].view(np.uint8))
         else:
