@@ -14,7 +14,7 @@ PATCH_PX = 48
 PATCH_SPAN = 1.2  # of the landmark net's region
 FLOW_WINDOW_PX = 21
 FLOW_STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.05)
-MIN_SHIFT_PX = 0.15  # in the patch; less is noise
+MIN_SHIFT = 0.004  # of the region's side; less is noise
 VELOCITY_SHARE = 0.7  # hands slow down more often than they speed up
 
 # Change is the mean difference inside the hand's outline since its last reading, over its contrast.
@@ -27,6 +27,8 @@ SETTLED_OVERLAP = 0.7
 # Blur lowers the net's presence score for a few frames, in which its points are still good enough to follow.
 SURE_PRESENCE, DOUBTFUL_PRESENCE = 0.5, 0.2
 MAX_DOUBT_S = 0.25
+# The net can take a fist's fingers for a whole small hand, and stay sure of it. Only the palm net mends that.
+COLLAPSED = 0.6
 
 
 def prominence(hand: Region) -> float:
@@ -54,6 +56,8 @@ class Track:
             self._sure_s = self.time_s
         if sighting.presence < DOUBTFUL_PRESENCE or frame.time_s - self._sure_s > MAX_DOUBT_S:
             return False
+        if sighting.region.side_px < COLLAPSED * looked_at.side_px:
+            return False
         self._keep(frame, sighting, looked_at)
         return True
 
@@ -79,22 +83,9 @@ class Track:
         elapsed_s, last = frame.time_s - self.time_s, self.region
         ahead_s = min(elapsed_s, 0.1) * VELOCITY_SHARE
         guess = last.shifted(self._velocity_px_per_s[0] * ahead_s, self._velocity_px_per_s[1] * ahead_s)
-        patch = _patch(frame.bgr, guess)
-        middle, found, _ = cv2.calcOpticalFlowPyrLK(
-            self._patch,
-            patch,
-            self._middle,
-            self._middle.copy(),
-            winSize=(FLOW_WINDOW_PX,) * 2,
-            maxLevel=1,
-            criteria=FLOW_STOP,
-        )
-        scale = last.side_px * PATCH_SPAN / PATCH_PX
-        flow_x, flow_y = (middle - self._middle)[0].tolist()
-        if not found[0, 0] or math.hypot(flow_x, flow_y) > PATCH_PX / 4:
-            return guess
-        moved = guess.shifted(flow_x * scale, flow_y * scale)
-        change = cv2.mean(cv2.absdiff(_patch(frame.bgr, moved), self._patch), self._mask)[0] / self._contrast
+        # A fast hand may also have stopped dead.
+        guesses = (guess, last) if guess.distance_px(last) > last.side_px / 10 else (guess,)
+        change, moved = min((self._align(frame.bgr, each) for each in guesses), key=lambda found: found[0])
         age_s = (frame.time_s - self._read_s) / patience
         if (
             not self._settled
@@ -104,12 +95,30 @@ class Track:
         ):
             return moved
         shift_x_px, shift_y_px = moved.x_px - last.x_px, moved.y_px - last.y_px
-        if math.hypot(shift_x_px, shift_y_px) > MIN_SHIFT_PX * scale:
+        if math.hypot(shift_x_px, shift_y_px) > MIN_SHIFT * last.side_px:
             points_px = self.sighting.points_px + np.array([shift_x_px, shift_y_px, 0], np.float32)
             self._move_to(frame, replace(self.sighting, points_px=points_px, region=moved))
         else:
             self.time_s, self._velocity_px_per_s = frame.time_s, (0.0, 0.0)
         return None
+
+    def _align(self, bgr: Pixels, guess: Region) -> tuple[float, Region]:
+        """Where near the guess the hand's picture fits best, and how much it has changed."""
+        middle, found, _ = cv2.calcOpticalFlowPyrLK(
+            self._patch,
+            _patch(bgr, guess),
+            self._middle,
+            self._middle.copy(),
+            winSize=(FLOW_WINDOW_PX,) * 2,
+            maxLevel=1,
+            criteria=FLOW_STOP,
+        )
+        flow_x, flow_y = (middle - self._middle)[0].tolist()
+        if not found[0, 0] or math.hypot(flow_x, flow_y) > PATCH_PX / 4:
+            return math.inf, guess
+        scale = guess.side_px * PATCH_SPAN / PATCH_PX
+        moved = guess.shifted(flow_x * scale, flow_y * scale)
+        return cv2.mean(cv2.absdiff(_patch(bgr, moved), self._patch), self._mask)[0] / self._contrast, moved
 
     def _move_to(self, frame: Frame, sighting: Sighting) -> None:
         old, new, elapsed_s = self.region, sighting.region, max(frame.time_s - self.time_s, 1e-3)
