@@ -13,6 +13,7 @@ from ishara.recognition.classifier import Classifier
 from ishara.spelling.twins import twin_signs
 
 RUNNERS_UP = 5
+MIN_BELIEF = 0.55
 STROKE_CONFIDENCE = 0.9
 LATER_PACK_WEIGHT = 0.7  # where two packs are equally sure, the one named first leads
 
@@ -61,9 +62,17 @@ class Alphabet:
         scores[sign] = share
         return Glance(scores, sign, STROKE_CONFIDENCE, 1.0)
 
-    def slot(self, given: int, evidence: Floats) -> tuple[tuple[SignSpec, float], ...]:
-        """The sign given, then its runners-up."""
+    def slot(
+        self, given: int, evidence: Floats, confidence: float = 1.0
+    ) -> tuple[tuple[SignSpec, float], ...]:
+        """The sign given, then its runners-up.
+
+        A net can be sure which sign fits best and yet doubt that it fits. That doubt goes to the runners-up.
+        """
         shares = evidence / evidence.sum()
+        if (belief := max(confidence, MIN_BELIEF)) < shares[given] < 1:
+            shares *= (1 - belief) / (1 - shares[given])
+            shares[given] = belief
         others = [sign for sign in np.argsort(-shares)[:RUNNERS_UP] if sign != given and shares[sign] > 1e-3]
         return tuple((self.signs[sign], float(shares[sign])) for sign in (given, *others))
 

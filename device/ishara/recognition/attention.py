@@ -14,6 +14,7 @@ PARTNER_SIZE = 0.65  # a smaller hand than this share of the signer's is somebod
 PARTNER_REACH = 9.0  # palm lengths
 # For this long after a sign, a hand this much smaller is somebody's behind the signer.
 SIGNER_S, BEHIND_SIZE = 5.0, 0.55
+TOUCHING = 2.0  # palm lengths between their centres
 GAP_S = 0.35  # no other hand is taken up until the attended one has been lost this long
 LOST_S = 1.0  # a hand that is back within this time, unmoved, is still on its letter
 TURN_S = 1.0  # a hand that makes no sign for this long yields to another
@@ -59,6 +60,12 @@ def _same_person(first: Posture, other: Posture) -> bool:
     return other.size_px > PARTNER_SIZE * first.size_px and first.moved(other) < PARTNER_REACH
 
 
+def _signs_with(first: Seen, other: Seen, raised: bool) -> bool:
+    """A hand that touches the first is part of its sign, however small or slanted it looks."""
+    touching = first.posture.moved(other.posture) < TOUCHING
+    return touching or (raised and _same_person(first.posture, other.posture))
+
+
 def _drop(above: Posture, below: Posture) -> float:
     return (below.centre - above.centre).imag / above.size_px
 
@@ -73,7 +80,7 @@ def choose_hands(observation: Observation, count: int) -> tuple[Hand, ...]:
     if len(observation.hands) < 2:
         return observation.hands
     first, *others = _survey(observation)
-    partners = [seen.hand for seen in others if seen.raised and _same_person(first.posture, seen.posture)]
+    partners = [seen.hand for seen in others if _signs_with(first, seen, seen.raised)]
     return (first.hand, *partners)[:count]
 
 
@@ -109,9 +116,10 @@ class Attention:
             self._turn_ends_s = observation.time_s + TURN_S
         self._last = first
         partners = [seen for seen in near if seen is not first and _same_person(first.posture, seen.posture)]
+        signing = [seen for seen in survey if seen is not first and _signs_with(first, seen, seen in raised)]
         pair = (first, *partners[:1])
         return Focus(
-            tuple(seen for seen in pair if seen in raised),
+            (first, *signing[:1]),
             tuple(seen.hand for seen in pair),
             switched=first is not followed,
         )

@@ -128,7 +128,7 @@ class Composer:
         if self._speller is None or not self._speller.deliberate:
             return False
         holds = [hold for hold in self._speller.holds if hold.end_s >= self.raised_s]
-        earlier = any(hold.end_s < spotted.start_s - LEAD_IN_S for hold in holds)
+        earlier = any(hold.start_s < spotted.start_s - LEAD_IN_S for hold in holds)
         overlaps_s = (min(hold.end_s, spotted.end_s) - max(hold.start_s, spotted.start_s) for hold in holds)
         still = max(overlaps_s, default=0) > STILL_SHARE * (spotted.end_s - spotted.start_s)
         return earlier or still or len(holds) >= SPELLING_LETTERS
@@ -138,7 +138,7 @@ class Composer:
         if self._speller:
             self._speller.withdraw(lambda hold: hold.end_s > spotted.start_s - LEAD_IN_S)
             replaces = self._speller.announcer.take_replacement()
-            self._speller.reader.restart(passing_over=focus.seen[0].posture if focus.seen else None)
+            self._speller.restart(passing_over=focus.seen[0].posture if focus.seen else None)
         outcomes = self.finish(now_s)
         self._signed = tuple(self._utterance(pack, sign) for sign, _ in spotted.choices)
         self.signing = True
@@ -171,7 +171,7 @@ class Composer:
         self.signing = False
         if self._speller is None:
             return []
-        self._speller.reader.restart()
+        self._speller.restart()
         self._speller.settle()
         return self._speller.announcer.release(now_s) if self._decoded else []
 
@@ -190,7 +190,7 @@ class Composer:
         for spotter in self._spotters.values():
             spotter.reset()
         if self._speller:
-            self._speller.reader.restart(passing_over=posture)
+            self._speller.restart(passing_over=posture)
 
     def finish(self, now_s: float, asked: bool = False) -> list[Outcome]:
         """Ends the open word. Letters that may have been chance are spoken only if the visitor `asked`."""

@@ -17,6 +17,8 @@ DOUBTFUL_HOLDS = 3
 DOUBTFUL_SURENESS = 0.4
 REJECTED_S = 1.2
 SAME_SHAPE = 0.1  # palm lengths; a hand that has changed less has not made a new sign
+# Nor has one that changed this little with no visible movement, unless both readings are confident.
+SAGGED_SHAPE, CONFIDENT = 0.3, 0.8
 ALIKE_SHARE = 0.5
 REVISION_LEAD = 1.3
 # The same sign is given again once the hand has slid, bounced or relaxed: this far, in palm lengths, within
@@ -41,8 +43,6 @@ class Hold:
     confidence_sum: float = 0.0
     sureness_sum: float = 0.0
     sure: bool = False  # the pack has accepted it for a whole hold's time
-    moved_before_s: float = 0.0  # how long the hand had moved about before it
-    moved_after_s: float = 0.0  # how long the hand moved about before the next sign
     repeatable: bool = False  # the hand left it in a way that lets the same sign follow
     drawn: bool = False  # made by a stroke, so its length is only nominal
     two_handed: bool = False  # a hand that the sign does not need was beside it
@@ -72,7 +72,7 @@ class Hold:
         self.sureness_sum += glance.sureness * elapsed_s
 
     def absorb(self, earlier: "Hold") -> None:
-        self.start_s, self.moved_before_s = earlier.start_s, earlier.moved_before_s
+        self.start_s = earlier.start_s
         self.evidence += earlier.evidence
         self.held_s += earlier.held_s
         self.sure_s += earlier.sure_s
@@ -94,6 +94,7 @@ class Smoother:
         self.given: Hold | None = None  # until the hand leaves it
         self._settled_s: float | None = None
         self._wobble_s = 0.0
+        self._stirred = False  # the hand has moved since it last showed the sign given
 
     @property
     def progress(self) -> float:
@@ -113,9 +114,10 @@ class Smoother:
         if self.given and self._released(trail):
             self.release()
         if glance is None:
+            self._stirred = True
             self._wobble(elapsed_s)
             return None
-        if self.given and (self.given.suits(glance) or posture.reshaped(self.given.posture) < SAME_SHAPE):
+        if self.given and self._continues(self.given, posture, glance):
             self._wobble(elapsed_s)
             return self._prolong(self.given, elapsed_s, trail, glance)
         forming = self.forming
@@ -130,6 +132,13 @@ class Smoother:
             self.forming.add(glance, posture.time_s, elapsed_s)
         self._wobble_s = 0.0
         return self._judge(self.forming, posture, elapsed_s)
+
+    def _continues(self, hold: Hold, posture: Posture, glance: Glance) -> bool:
+        if hold.suits(glance):
+            self._stirred = False
+            return True
+        clear = self._stirred or min(hold.confidence, glance.confidence) >= CONFIDENT
+        return posture.reshaped(hold.posture) < (SAME_SHAPE if clear else SAGGED_SHAPE)
 
     def _wobble(self, elapsed_s: float) -> None:
         self._wobble_s += elapsed_s

@@ -1,5 +1,6 @@
 """The word being spelled: its letters, and whether they were meant as a word at all."""
 
+import math
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
@@ -12,6 +13,7 @@ from ishara.recognition.attention import Focus
 from ishara.recognition.fingerspelling import Fingerspelling, Letter
 from ishara.recognition.fleeting import PAUSE_S, fleeting
 from ishara.recognition.intent import MAX_HOLD_S, is_deliberate
+from ishara.recognition.posture import Posture
 from ishara.recognition.smoother import Hold
 from ishara.recognition.strokes import STROKES
 from ishara.recognition.trail import Trail
@@ -19,7 +21,6 @@ from ishara.spelling.decoder import Decoded, Decoder
 from ishara.spelling.options import CONFIDENT
 
 MAX_LETTERS = 40
-MIN_TRIMMED_LETTERS = 3
 BESIDE = 3.0  # palm lengths
 STROKE_WAIT_S = 2.0
 LEAD_IN_S = 0.3  # a letter read this long before a movement was the hand getting ready for it
@@ -34,6 +35,7 @@ class Speller:
         self.announcer = Announcer(self.alphabet)
         self.holds: list[Hold] = []
         self.decoded: Decoded | None = None  # None until a letter is sure
+        self._raised_s = self._seen_s = math.inf  # the first and last time of the hand, for this word
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -42,7 +44,9 @@ class Speller:
     @property
     def deliberate(self) -> bool:
         word = self.decoded
-        return word is not None and is_deliberate(self.holds, word.known, any(map(str.isdigit, word.text)))
+        return word is not None and is_deliberate(
+            self.holds, (self._raised_s, self._seen_s), word.known, any(map(str.isdigit, word.text))
+        )
 
     def holding(self, time_s: float) -> bool:
         return any(hold.end_s == time_s and hold.held_s < MAX_HOLD_S for hold in self.holds[-1:])
@@ -53,19 +57,21 @@ class Speller:
         """Also gives the role of a sign that has just been given."""
         events: list[Event] = []
         role, hands = None, focus.hands
+        self._raised_s = min(self._raised_s, observation.time_s)
+        self._seen_s = observation.time_s
         if letter := self.reader.step(elapsed_s, observation, hands, trail):
             hold = letter.hold
             if letter.verdict == "rejected":
                 top = self.alphabet.top(hold.sign, hold.evidence)
                 events.append(Rejection(time_s=now_s, pack=self.alphabet.pack_names[hold.sign], top=top))
             elif letter.verdict == "given" or hold in self.holds:
-                role = self._take(letter, trail)
+                role = self._take(letter)
                 if role:
                     self.announcer.add(hold, observation, hands[: self.hand_count])
         if self.holds and self.decoded is None and self.holds[-1].sure:
             self.decode()
-        if self.holds:
-            self._watch(self.holds[-1], elapsed_s, focus, trail)
+        if self.holding(observation.time_s) and self._has_company(focus):
+            self.holds[-1].two_handed = True
         if (waiting := self.announcer.newest_waiting) and (
             role in ("space", "undo")
             or (self.decoded and not self._may_be_drawing(waiting, observation.time_s))
@@ -76,19 +82,13 @@ class Speller:
     def _may_be_drawing(self, hold: Hold, time_s: float) -> bool:
         return self.reader.may_become_stroke(hold) and max(hold.held_s, time_s - hold.end_s) < STROKE_WAIT_S
 
-    def _watch(self, last: Hold, elapsed_s: float, focus: Focus, trail: Trail) -> None:
-        if not trail.still:
-            last.moved_after_s += elapsed_s
-        elif (
+    def _has_company(self, focus: Focus) -> bool:
+        return (
             len(focus.seen) > self.hand_count and focus.seen[0].posture.moved(focus.seen[1].posture) < BESIDE
-        ):
-            last.two_handed = True
+        )
 
-    def _take(self, letter: Letter, trail: Trail) -> Role | None:
+    def _take(self, letter: Letter) -> Role | None:
         hold = letter.hold
-        if letter.verdict == "given":
-            moving_s = trail.take_moving_s()
-            hold.moved_before_s = 0.0 if hold.drawn else moving_s
         self.withdraw(lambda other: other is hold)
         if (since_s := letter.drawn_since_s) is not None:
             self.withdraw(lambda other: self._led_into(other, hold, since_s))
@@ -128,19 +128,16 @@ class Speller:
             self.announcer.withdraw(removed)
             self.decode()
 
+    def restart(self, passing_over: Posture | None = None) -> None:
+        self.reader.restart(passing_over)
+        if not self.holds:
+            self._raised_s = math.inf
+
     def settle(self) -> None:
         """Looks over the word once the hand has left it, when the length of every hold is known."""
         self.withdraw(fleeting(self.holds).__contains__)
         self._join_split_holds()
         self.decode()
-        if self.decoded is None or self.decoded.known:
-            return
-        # A hand that waits before or after a word can look faintly like a letter.
-        for edge in (self.holds[-1], self.holds[0]):
-            rest = [hold for hold in self.holds if hold is not edge]
-            if not edge.sure and len(rest) >= MIN_TRIMMED_LETTERS and self._read(rest).known:
-                self.withdraw([edge].__contains__)
-                return
 
     def undo(self) -> str:
         removed = self.alphabet.signs[self.holds.pop().sign].written[0]
@@ -150,15 +147,15 @@ class Speller:
         return removed
 
     def decode(self) -> None:
-        self.decoded = self._read(self.holds) if any(hold.sure for hold in self.holds) else None
-
-    def _read(self, holds: Sequence[Hold]) -> Decoded:
-        slots = [self.alphabet.slot(hold.sign, hold.evidence) for hold in holds]
+        if not any(hold.sure for hold in self.holds):
+            self.decoded = None
+            return
+        slots = [self.alphabet.slot(hold.sign, hold.evidence, hold.confidence) for hold in self.holds]
         if len(slots) == 1:  # with no other letter to go by, the word list would turn J into I
             (sign, share), *runners_up = slots[0]
             slots = [((sign, max(share, CONFIDENT)), *runners_up)]
-        return self.decoder.decode(slots)
+        self.decoded = self.decoder.decode(slots)
 
     def clear(self) -> None:
         self.announcer = Announcer(self.alphabet)
-        self.holds, self.decoded = [], None
+        self.holds, self.decoded, self._raised_s = [], None, math.inf

@@ -20,7 +20,6 @@ class Trail:
     def __init__(self) -> None:
         self.postures: deque[Posture] = deque(maxlen=MAX_POSTURES)
         self.speed = self.reshaping = math.inf
-        self._moving_s = 0.0
 
     @property
     def still(self) -> bool:
@@ -34,7 +33,6 @@ class Trail:
         if (elapsed_s := posture.time_s - before.time_s) >= SPEED_WINDOW_S:
             self.speed = posture.moved(before) / elapsed_s
             self.reshaping = posture.reshaped(before) / elapsed_s
-            self._moving_s += 0 if self.still else posture.time_s - self.postures[-2].time_s
 
     def is_shaking(self) -> bool:
         places = [self.ago(step * SPEED_WINDOW_S).centre for step in range(SHAKE_STEPS)]
@@ -43,11 +41,6 @@ class Trail:
         moves = [step for step in steps if abs(step) > least_px]
         turns = sum((first * second.conjugate()).real < 0 for first, second in pairwise(moves))
         return turns >= SHAKE_TURNS and any(abs(step) > least_px for step in steps[:2])
-
-    def take_moving_s(self) -> float:
-        """How long the hand has moved since this was last asked."""
-        moving_s, self._moving_s = self._moving_s, 0.0
-        return moving_s
 
     def ago(self, age_s: float) -> Posture:
         """The newest posture that is so old, or else the oldest."""
