@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ishara.drawing.hand import draw_hand
-from ishara.drawing.poses import ASL, CONTROLS, asl_pose, place
+from ishara.drawing.poses import ASL, CONTROLS, asl_pose, place, with_guessed_depth
 from ishara.drawing.signer import RAISED, Move, perform
 from ishara.observation import Frame, Needs
 from ishara.recognition.gestures import gesture_of
@@ -46,3 +46,10 @@ def test_a_hand_of_any_size_may_lie_partly_or_wholly_outside(letter, x, y, palm_
     draw_hand(picture, points)
     if 0 <= x < 119 and 0 <= y < 99 and palm_px > 20:
         assert picture[round(y), round(x)].any()
+
+
+def test_a_flat_pose_gets_its_folded_fingers_back_in_front_of_the_palm():
+    flat = asl_pose("V") * (1, 1, 0)
+    deep = with_guessed_depth(flat)
+    assert np.array_equal(deep[:, :2], flat[:, :2])
+    assert deep[[14, 18], 2].max() < -0.3 < deep[[6, 10], 2].min()

@@ -129,6 +129,17 @@ def test_hung_bus_is_a_fault_that_holds_up_neither_frames_nor_closing(start, pan
     screen.close()
 
 
+def test_lumas_exit_hook_stays_off_the_bus_which_may_be_hung(panel, monkeypatch):
+    hooks = []
+    monkeypatch.setattr(atexit, "register", hooks.append)
+    display = make_display(DisplaySettings(kind=panel.kind))
+    display.connect()
+    panel.commands.clear()
+    hooks[-1]()
+    assert hooks[-1].__module__.startswith("luma") and not panel.commands
+    display.disconnect()
+
+
 def test_idle_oled_shifts_within_its_margins_and_dims_until_someone_comes(panel, monkeypatch):
     clock = SimpleNamespace(monotonic=lambda: now_s)
     now_s = 0.0

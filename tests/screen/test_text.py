@@ -79,6 +79,15 @@ def test_no_vowel_sign_is_lost_whatever_the_pack(preferred):
     assert runs.drawable(reply, preferred) == reply and not fonts.undrawable(reply, preferred)
 
 
+@needs_noto
+@pytest.mark.parametrize("word", ["السلام", "جع", "ঐক্য", "মৃত্যু", "Jigsaw"])
+def test_no_tail_or_vowel_sign_leaves_a_box_that_the_text_just_fits(word):
+    image = Image.new("L", (400, 300))
+    fit(word, (400, 90), 100, 20, TYPE).draw(image, (0, 100, 400, 190), 255, "centre")
+    _, top, _, bottom = image.getbbox()
+    assert top >= 100 and bottom <= 190
+
+
 def test_a_conjunct_and_its_vowel_are_never_cut_apart():
     assert runs.clusters("চট্টগ্রাম") == ["চ", "ট্ট", "গ্রা", "ম"]
 

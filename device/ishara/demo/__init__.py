@@ -12,8 +12,11 @@ from ishara.packs.pack import Pack, load_pack
 from ishara.pipeline import Pipeline
 from ishara.recognition.conversation import Conversation
 from ishara.settings import Settings
+from ishara.settings.conversation import ConversationSettings
 
 SELF_TEST_TEXT = "WORLD"
+# Gates and flights, as a site would list them: 2 and V share a hand shape, and only these tell them apart.
+AIRPORT = Settings(conversation=ConversationSettings(patterns=("@#", "@##", "@@###", "@@####")))
 
 
 def packs_for(text: str) -> list[Pack]:
@@ -25,7 +28,7 @@ def play(
     text: str, packs: Sequence[Pack], outputs: Sequence[Output] = (), paced: bool = False
 ) -> Iterator[Event]:
     """The pipeline is given the frames and never the text. `paced` keeps to real time, for watching."""
-    pipeline = Pipeline(Conversation(packs, Settings()), outputs)
+    pipeline = Pipeline(Conversation(packs, AIRPORT), outputs)
     began_s, now_s = time.monotonic(), 0.0
     for frame in spell_frames(text):
         now_s = frame.time_s

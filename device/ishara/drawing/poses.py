@@ -8,13 +8,14 @@ from dataclasses import astuple, dataclass, replace
 import cv2
 import numpy as np
 
-from ishara.observation import Floats
+from ishara.observation import FINGERS, MIDDLE_KNUCKLE, WRIST, Floats
 
 Point = tuple[float, float, float]
 Bends = tuple[float, float, float, float]  # degrees: three joints towards the palm, then towards the thumb
 
 KNUCKLES = ((0.26, -0.97, 0.0), (0.02, -1.0, 0.0), (-0.2, -0.94, -0.01), (-0.4, -0.83, -0.04))
 BONE_LENGTHS = ((0.42, 0.25, 0.2), (0.46, 0.28, 0.21), (0.43, 0.26, 0.2), (0.33, 0.2, 0.18))
+THUMB_LENGTHS = (0.38, 0.33, 0.27)
 THUMB_BASE = (0.24, -0.16, -0.08)
 
 
@@ -109,9 +110,9 @@ ASL = {
         (14, 0, 2),
     ),
     "O": Shape(
-        _fingers(40, 62, 38, fan=-2),
-        ((0.32, -0.36, -0.36), (0.26, -0.54, -0.6), (0.18, -0.78, -0.7)),
-        (60, 0, 0),
+        ((44, 70, 44, 0), (52, 66, 38, -2), (48, 62, 44, -2), (40, 52, 32, 0)),
+        ((0.32, -0.44, -0.38), (0.3, -0.7, -0.64), (0.16, -0.94, -0.74)),
+        (86, -2, -2),
     ),
     "P": Shape(
         ((2, 6, 4, 4), (70, 4, 6, 6), (72, 92, 52, 0), (62, 98, 54, 0)),
@@ -187,3 +188,17 @@ def asl_pose(letter: str) -> Floats:
 
 def place(pose: Floats, wrist_px: tuple[float, float], palm_px: float) -> Floats:
     return pose * palm_px + np.array([*wrist_px, 0], np.float32)
+
+
+def with_guessed_depth(pose: Floats) -> Floats:
+    """For a pose from data with no depth: a bone that looks short is taken to point at the camera."""
+    fingers, lengths = np.array(FINGERS), np.array([THUMB_LENGTHS, *BONE_LENGTHS])
+    seen = np.linalg.norm(np.diff(pose[fingers], axis=1), axis=2)
+    seen_palm = float(np.linalg.norm(pose[MIDDLE_KNUCKLE] - pose[WRIST]))
+    palm = max(seen_palm, float(np.quantile(seen / lengths, 0.8)))
+    hidden = np.sqrt(np.maximum((lengths * palm) ** 2 - seen**2, 0))
+    hidden[1:, -1] = 0  # a curled finger's last bone turns back towards the palm
+    deep = pose.copy()
+    deep[WRIST, 2] = (palm**2 - seen_palm**2) ** 0.5
+    deep[fingers[:, 1:], 2] = -hidden.cumsum(axis=1) - 0.1 * palm
+    return deep

@@ -54,7 +54,8 @@ def spell(word: str) -> Iterator[Move]:
     yield Move(EMPTY_S, shape, LOWERED)
     yield Move(RAISE_S, shape, wrist)
     for before, letter in itertools.pairwise(f" {word}"):
-        if ASL[letter] == ASL.get(before) or before in ASL_STROKES:  # a doubled letter slides aside
+        is_doubled = ASL[letter] == ASL.get(before) or {before, letter} == {"D", "1"}
+        if is_doubled or before in ASL_STROKES:
             wrist = RAISED + SLIDE if wrist == RAISED else RAISED
             yield Move(SLIDE_S, ASL[letter], wrist)
         shape = ASL[letter]

@@ -10,15 +10,15 @@ class LumaBus:
     """Stands between a luma device and its serial interface.
 
     Each luma device adds an exit hook, so it is built once, with no hardware behind it. The set-up that it
-    sends is kept and replayed, because a panel that lost power has forgotten it. Once `serial` is None
-    again, the exit hook cannot hang on a dead bus.
+    sends is kept and replayed, because a panel that lost power has forgotten it.
     """
 
     def __init__(self, model: type, **options: Any) -> None:
         self.serial: Any = None
         self._setup: list[tuple[bool, Sequence[int]]] = []
         # Clearing, dimming and switching off are left out of the set-up, so that a replay does not flicker.
-        quiet = dict.fromkeys(("clear", "contrast"), lambda *_: None)
+        # The exit hook calls `cleanup`, which on a hung bus would keep the process from ever ending.
+        quiet = dict.fromkeys(("clear", "contrast", "cleanup"), lambda *_: None)
         self.device = type(model.__name__, (model,), quiet)(self, **options)
 
     def set_up(self) -> None:

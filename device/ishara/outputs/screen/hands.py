@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from ishara.drawing.hand import SKIN, Sprite, render_hand
-from ishara.drawing.poses import CONTROLS
+from ishara.drawing.poses import CONTROLS, with_guessed_depth
 from ishara.observation import FINGERS, MIDDLE_KNUCKLE, WRIST, Floats
 from ishara.outputs.screen.surface import COLOURS
 from ishara.packs.manifest import SignSpec
@@ -36,6 +36,9 @@ def control_picture(name: str, side_px: int, monochrome: bool) -> Image.Image:
 
 def sign_picture(sign: SignSpec, side_px: int, monochrome: bool) -> Image.Image:
     hands = np.array(sign.pose, np.float32) * (1, 1, DEEPENING)
+    if not hands[..., 2].any():
+        hands = np.array([with_guessed_depth(hand) for hand in hands])
+        hands /= np.linalg.norm(hands[0, MIDDLE_KNUCKLE] - hands[0, WRIST])
     hands[:, FINGERS[0][2:], 2] -= THUMB_LIFT
     path = NO_PATH
     if stroke := STROKES.get(sign.stroke):

@@ -40,6 +40,16 @@ class Block:
     def width_px(self) -> int:
         return round(max((_width(line, self.size_px, self.rtl, self.type) for line in self.lines), default=0))
 
+    def _reach_px(self, line: str) -> tuple[float, float]:
+        """Of the ink, above and below the baseline."""
+        boxes = [
+            fonts.load(run.font, self.size_px, self.type.crisp).getbbox(
+                run.text, direction=_direction(run), anchor="ls"
+            )
+            for run in visual_runs(line, self.rtl, self.type.font)
+        ]
+        return max((-box[1] for box in boxes), default=0), max((box[3] for box in boxes), default=0)
+
     def draw(
         self, image: Image.Image, box: tuple[int, int, int, int], ink: int | tuple, align: Align
     ) -> None:
@@ -48,6 +58,9 @@ class Block:
         pen.fontmode = "1" if self.type.crisp else "L"
         pitch = min(_pitch("".join(self.lines), self.size_px), (bottom - top) / max(len(self.lines), 1))
         y = (top + bottom - pitch * (len(self.lines) - 1)) / 2 + BASELINE * self.size_px
+        if self.lines:  # an Arabic tail or a Bangla vowel sign may reach past its line, but not past the box
+            y = min(y, bottom - pitch * (len(self.lines) - 1) - self._reach_px(self.lines[-1])[1])
+            y = max(y, top + self._reach_px(self.lines[0])[0])
         for line in self.lines:
             spare = right - left - _width(line, self.size_px, self.rtl, self.type)
             x = left + (spare / 2 if align == "centre" else spare if self.rtl else 0)
