@@ -103,8 +103,8 @@ GREEK = make_pack(
     [
         SignSpec(label="A", written=("α",)),
         SignSpec(label="B", written=("β",)),
-        SignSpec(label="space", role="space", written=(" ",)),
-        SignSpec(label="del", role="undo", written=("⌫",)),
+        SignSpec(label="space", role="space", written=()),
+        SignSpec(label="del", role="undo", written=()),
     ],
     Language(sign_language="GSL", voice="el"),
 )

@@ -93,6 +93,13 @@ def test_a_hand_that_holds_a_phone_or_a_strap_says_nothing():
     assert visitor.view.word == ""
 
 
+def test_a_two_handed_word_sign_is_no_letter():
+    visitor = Visitor().hold("A", 0.05)
+    visitor.other_hands = (hand_at(points_of(SHAPES["raise"]), HOME + 1.8 + 0.5j, identity=1),)
+    assert visitor.move(1.4).end().words == []
+    assert Visitor().hold("A", 1.45).end().words == ["A"]
+
+
 def test_the_hands_of_a_photo():
     signing = hand_at(points_of(SHAPES["A"]), HOME)
 

@@ -54,6 +54,10 @@ class Alphabet:
             weight = LATER_PACK_WEIGHT
         return Glance(scores / scores.sum(), int(scores.argmax()), confidence, sureness)
 
+    def written(self, sign: int) -> str:
+        """A sign for space or undo may have no written form."""
+        return next(iter(self.signs[sign].written), "").strip() or self.signs[sign].label
+
     def moving_sign(self, sign: int, share: float) -> Glance:
         """A reading that geometry has made, and not a net. The rest of the belief is in its still shape."""
         scores = np.array([float(other.label == self.signs[sign].shape) for other in self.signs]) * (

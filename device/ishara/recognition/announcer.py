@@ -1,15 +1,17 @@
 """The Sign events of spelled letters, kept back while a letter may still turn out to be another."""
 
+from dataclasses import replace
+
 from ishara.events import Event, Sign
 from ishara.observation import Hand, Observation
 from ishara.recognition.alphabet import Alphabet
-from ishara.recognition.smoother import Hold
+from ishara.recognition.hold import Hold
 
 
 class Announcer:
     def __init__(self, alphabet: Alphabet) -> None:
         self._alphabet = alphabet
-        self._waiting: dict[Hold, tuple[Observation, tuple[Hand, ...]]] = {}
+        self._waiting: dict[Hold, Observation] = {}
         self._last: Hold | None = None
         self._last_withdrawn = False
 
@@ -18,7 +20,7 @@ class Announcer:
         return next(reversed(self._waiting), None)
 
     def add(self, hold: Hold, observation: Observation, hands: tuple[Hand, ...]) -> None:
-        self._waiting[hold] = observation, hands
+        self._waiting[hold] = replace(observation, hands=hands, bgr=None)
 
     def withdraw(self, holds: list[Hold]) -> None:
         for hold in holds:
@@ -32,7 +34,7 @@ class Announcer:
 
     def release(self, now_s: float) -> list[Event]:
         events: list[Event] = []
-        for hold, (observation, hands) in self._waiting.items():
+        for hold, observation in self._waiting.items():
             events.append(
                 Sign(
                     time_s=now_s,
@@ -43,7 +45,7 @@ class Announcer:
                     delay_s=round(observation.time_s - hold.start_s, 4),
                     replaces=self.take_replacement(),
                     aspect=round(observation.width_px / observation.height_px, 4),
-                    hands=tuple(hand.points.astype(float).round(4).tolist() for hand in hands),
+                    hands=tuple(hand.points.astype(float).round(4).tolist() for hand in observation.hands),
                 )
             )
             self._last = hold

@@ -47,7 +47,7 @@ class Composer:
         self.two_handed = bool(self._speller and self._speller.hand_count > 1)  # its letters, that is
         self.gesture_signs = gestures_among(sign for pack in still for sign in pack.manifest.signs)
         self._signed: tuple[Utterance, ...] = ()  # one word sign, or close ones to choose from
-        self.raised_s = -math.inf  # when the hand last came up
+        self._raised_s = -math.inf  # when the hand last came up
         self.signing = False  # in the newest frame
         self.undo_asked = False  # by a pack's own sign, in the newest frame
 
@@ -93,14 +93,19 @@ class Composer:
         if self._speller:
             smoother = self._speller.reader.smoother
             if smoother.forming and smoother.progress:
-                return self._speller.alphabet.signs[smoother.forming.sign].written[0], smoother.progress
+                return self._speller.alphabet.written(smoother.forming.sign), smoother.progress
             if self.signing and self._decoded and smoother.given:
-                return self._speller.alphabet.signs[smoother.given.sign].written[0], 1.0
+                return self._speller.alphabet.written(smoother.given.sign), 1.0
         return "", 0.0
 
     def take_over(self, old: "Composer", now_s: float) -> None:
         """The old packs' open word can no longer grow, but it can be undone, and is spoken as usual."""
         self._signed = tuple(word for word in old.finish(now_s) if isinstance(word, Utterance))[-1:]
+
+    def begin_frame(self, time_s: float, just_raised: bool) -> None:
+        self.signing = self.undo_asked = False
+        if just_raised:
+            self._raised_s = time_s
 
     def spell(
         self, now_s: float, elapsed_s: float, observation: Observation, focus: Focus, trail: Trail
@@ -127,7 +132,7 @@ class Composer:
     def _is_spelling(self, spotted: Spotted) -> bool:
         if self._speller is None or not self._speller.deliberate:
             return False
-        holds = [hold for hold in self._speller.holds if hold.end_s >= self.raised_s]
+        holds = [hold for hold in self._speller.holds if hold.end_s >= self._raised_s]
         earlier = any(hold.start_s < spotted.start_s - LEAD_IN_S for hold in holds)
         overlaps_s = (min(hold.end_s, spotted.end_s) - max(hold.start_s, spotted.start_s) for hold in holds)
         still = max(overlaps_s, default=0) > STILL_SHARE * (spotted.end_s - spotted.start_s)

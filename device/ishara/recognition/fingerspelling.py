@@ -8,8 +8,9 @@ from ishara.errors import IsharaError
 from ishara.observation import Hand, Observation
 from ishara.packs.pack import Pack
 from ishara.recognition.alphabet import Alphabet, Glance
+from ishara.recognition.hold import Hold
 from ishara.recognition.posture import Posture
-from ishara.recognition.smoother import Hold, Smoother
+from ishara.recognition.smoother import Smoother
 from ishara.recognition.strokes import STROKES, Pen
 from ishara.recognition.trail import Trail
 

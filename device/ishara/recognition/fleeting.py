@@ -6,7 +6,7 @@ Lengths are compared with the same person's other letters, so a quick speller lo
 import math
 from collections.abc import Sequence
 
-from ishara.recognition.smoother import Hold
+from ishara.recognition.hold import Hold
 
 # The longest that such a pause lasts: in seconds, and as a share of a letter that was meant.
 PAUSE_S, PAUSE_SHARE = 0.5, 0.25

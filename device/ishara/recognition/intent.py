@@ -7,7 +7,7 @@ two shapes over and over. So the less the letters look like a word, the longer t
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ishara.recognition.smoother import Hold
+from ishara.recognition.hold import Hold
 
 VARIED_SIGNS = 3
 # The seconds of confident holding that a listed word, a name, and a scrap of one or two shapes need.
@@ -30,7 +30,7 @@ def is_deliberate(
         return False
     sure_s = sum(hold.sure_s for hold in holds)
     evidence_s = sum((hold.sure_s + hold.held_s) / 2 * hold.confidence for hold in holds)
-    if holds[0].two_handed and evidence_s < BEYOND_DOUBT_S:
+    if holds[0].company_s > holds[0].held_s / 2 and evidence_s < BEYOND_DOUBT_S:
         return False
     gaps_s = [
         holds[0].start_s - hand_up_s[0] - RAISING_S,

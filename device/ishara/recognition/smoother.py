@@ -1,12 +1,9 @@
 """From a reading a frame to a sign a hold: each is given once, and none for the shapes between."""
 
-from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
-from ishara.observation import Floats
 from ishara.recognition.alphabet import Glance
+from ishara.recognition.hold import Hold
 from ishara.recognition.posture import Posture
 from ishara.recognition.trail import SPEED_WINDOW_S, Trail
 
@@ -19,7 +16,6 @@ REJECTED_S = 1.2
 SAME_SHAPE = 0.1  # palm lengths; a hand that has changed less has not made a new sign
 # Nor has one that changed this little with no visible movement, unless both readings are confident.
 SAGGED_SHAPE, CONFIDENT = 0.3, 0.8
-ALIKE_SHARE = 0.5
 REVISION_LEAD = 1.3
 # The same sign is given again once the hand has slid, bounced or relaxed: this far, in palm lengths, within
 # this time. Swaying covers as much ground, but more slowly.
@@ -27,62 +23,6 @@ RELEASES = ((0.55, 0.17), (0.9, 0.45))
 BOUNCE_GROWTH = 0.45  # a hand that bounces towards the camera grows by this share for each palm length
 DRIFT_S = 0.5
 SETTLED_SPEED = 0.9
-
-
-@dataclass(slots=True, eq=False)
-class Hold:
-    """A hand kept in one shape. Its evidence grows for as long as it is kept."""
-
-    sign: int
-    posture: Posture
-    start_s: float
-    end_s: float
-    evidence: Floats
-    held_s: float = 0.0
-    sure_s: float = 0.0
-    confidence_sum: float = 0.0
-    sureness_sum: float = 0.0
-    sure: bool = False  # the pack has accepted it for a whole hold's time
-    repeatable: bool = False  # the hand left it in a way that lets the same sign follow
-    drawn: bool = False  # made by a stroke, so its length is only nominal
-    two_handed: bool = False  # a hand that the sign does not need was beside it
-
-    @classmethod
-    def begin(cls, glance: Glance, posture: Posture, elapsed_s: float) -> "Hold":
-        hold = cls(
-            glance.best, posture, posture.time_s - elapsed_s, posture.time_s, np.zeros_like(glance.scores)
-        )
-        hold.add(glance, posture.time_s, elapsed_s)
-        return hold
-
-    @property
-    def confidence(self) -> float:
-        return self.confidence_sum / self.held_s
-
-    @property
-    def sureness(self) -> float:
-        return self.sureness_sum / self.held_s
-
-    def add(self, glance: Glance, time_s: float, elapsed_s: float) -> None:
-        self.evidence += glance.scores * (elapsed_s * max(glance.confidence, 0.05))
-        self.end_s = time_s
-        self.held_s += elapsed_s
-        self.sure_s += elapsed_s * (glance.sureness >= 1)
-        self.confidence_sum += glance.confidence * elapsed_s
-        self.sureness_sum += glance.sureness * elapsed_s
-
-    def absorb(self, earlier: "Hold") -> None:
-        self.start_s = earlier.start_s
-        self.evidence += earlier.evidence
-        self.held_s += earlier.held_s
-        self.sure_s += earlier.sure_s
-        self.confidence_sum += earlier.confidence_sum
-        self.sureness_sum += earlier.sureness_sum
-        self.sure |= earlier.sure
-
-    def suits(self, glance: Glance) -> bool:
-        return bool(glance.scores[self.sign] >= ALIKE_SHARE * glance.scores[glance.best])
-
 
 Verdict = tuple[Literal["given", "revised", "rejected"], Hold]
 

@@ -12,9 +12,9 @@ from ishara.recognition.announcer import Announcer
 from ishara.recognition.attention import Focus
 from ishara.recognition.fingerspelling import Fingerspelling, Letter
 from ishara.recognition.fleeting import PAUSE_S, fleeting
+from ishara.recognition.hold import Hold
 from ishara.recognition.intent import MAX_HOLD_S, is_deliberate
 from ishara.recognition.posture import Posture
-from ishara.recognition.smoother import Hold
 from ishara.recognition.strokes import STROKES
 from ishara.recognition.trail import Trail
 from ishara.spelling.decoder import Decoded, Decoder
@@ -71,7 +71,7 @@ class Speller:
         if self.holds and self.decoded is None and self.holds[-1].sure:
             self.decode()
         if self.holding(observation.time_s) and self._has_company(focus):
-            self.holds[-1].two_handed = True
+            self.holds[-1].company_s += elapsed_s
         if (waiting := self.announcer.newest_waiting) and (
             role in ("space", "undo")
             or (self.decoded and not self._may_be_drawing(waiting, observation.time_s))
@@ -140,7 +140,7 @@ class Speller:
         self.decode()
 
     def undo(self) -> str:
-        removed = self.alphabet.signs[self.holds.pop().sign].written[0]
+        removed = self.alphabet.written(self.holds.pop().sign)
         for hold in self.holds:
             hold.repeatable = True
         self.decode()

@@ -58,12 +58,15 @@ class Watcher:
         self.skeletons = tuple(Skeleton(hand.points[:, :2], hand in attended) for hand in observation.hands)
         self.aspect = observation.width_px / observation.height_px
         self._far_s = min(max(self._far_s + (elapsed_s if focus.too_far else -elapsed_s), 0), 2 * FAR_S)
-        composer.signing = composer.undo_asked = False
         raised = bool(focus.seen) and not self.hand_up
-        if raised:
-            composer.raised_s = observation.time_s
+        composer.begin_frame(observation.time_s, raised)
         if focus.seen:
-            fired = self._follow(now_s, min(elapsed_s, MAX_FRAME_S), observation, focus, composer, outcomes)
+            elapsed_s = min(elapsed_s, MAX_FRAME_S)
+            self._follow(focus, composer.two_handed)
+            if fired := self.controls.step(elapsed_s, self._trail, composer.gesture_signs):
+                self._hand_over(fired, composer)
+            elif not self.controls.busy:
+                outcomes += composer.spell(now_s, elapsed_s, observation, focus, self._trail)
         else:
             fired = self.controls.step(elapsed_s, None, composer.gesture_signs)
             self._gone_s += elapsed_s
@@ -76,28 +79,18 @@ class Watcher:
             self.attention.keep()
         return Sighting(outcomes, "undo" if composer.undo_asked else fired, raised, working)
 
-    def _follow(
-        self,
-        now_s: float,
-        elapsed_s: float,
-        observation: Observation,
-        focus: Focus,
-        composer: Composer,
-        outcomes: list[Outcome],
-    ) -> Fired | None:
+    def _follow(self, focus: Focus, two_handed: bool) -> None:
         if focus.switched:
             self._trail = Trail()
         self._gone_s = 0.0
         first, *partners = (seen.posture for seen in focus.seen)
-        self._trail.add(first.beside(partners[0]) if partners and composer.two_handed else first)
-        fired = self.controls.step(elapsed_s, self._trail, composer.gesture_signs)
+        self._trail.add(first.beside(partners[0]) if partners and two_handed else first)
+
+    def _hand_over(self, fired: Fired, composer: Composer) -> None:
+        """What the hand did for a control is no sign."""
         if fired in ("undo", "options"):
             composer.drop_lead_in(self.controls.began_s, fired)
-        if fired:
-            composer.start_afresh(self.posture)
-        elif not self.controls.busy:
-            outcomes += composer.spell(now_s, elapsed_s, observation, focus, self._trail)
-        return fired
+        composer.start_afresh(self.posture)
 
     def _let_go(self, now_s: float, composer: Composer) -> list[Outcome]:
         self._trail = Trail()
