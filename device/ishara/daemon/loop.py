@@ -1,6 +1,7 @@
 """The frame loop: one thread takes everything from one inbox and feeds it to the pipeline."""
 
 import contextlib
+import gc
 import sys
 import threading
 import time
@@ -128,6 +129,7 @@ class Daemon:
                 threading.Thread(target=self._prepare_reload, name="reload", daemon=True).start()
             case Plan():
                 self._adopt(message)
+                gc.collect()  # the old conversation and its networks are held in reference cycles
             case PartState():
                 self._note_part(message)
             case EndOfInput() if not self._loop:
