@@ -7,8 +7,8 @@ import numpy as np
 from ishara.observation import Floats, Hand, Observation
 from ishara.packs.manifest import NetSpec
 from ishara.recognition.attention import choose_hands
-from ishara.recognition.inputs.crop import Cutout, PictureKind, cut_out
-from ishara_train.pictures.augmentation import ROOM, vary
+from ishara.recognition.inputs.crop import SILHOUETTE, Cutout, PictureKind, cut_out
+from ishara_train.pictures.augmentation import ROOM, move, repaint
 from ishara_train.sample import Sample, with_picture
 
 MAX_BYTES = 1_000_000_000  # of cutouts in memory; a random part of a larger data set is used
@@ -47,5 +47,7 @@ class Album:
     def take(self, count: int) -> tuple[Floats, np.ndarray]:
         """Inputs and label numbers, with every label equally often."""
         rows = self._rng.choice(len(self._numbers), count, p=self._chances)
-        varied = (vary(self._cutouts[row], self._kind.side_px, self._rng) for row in rows)
+        varied = [move(self._cutouts[row], self._kind.side_px, self._rng) for row in rows]
+        if self._kind is not SILHOUETTE:  # which would only come out worse
+            varied = [repaint(cutout, self._rng) for cutout in varied]
         return np.array([self._kind.finish(cutout) for cutout in varied]), self._numbers[rows]

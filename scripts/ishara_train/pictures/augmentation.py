@@ -42,8 +42,8 @@ def _other_background(cutout: Cutout, rng: np.random.Generator) -> Pixels:
     return np.asarray(cv2.blendLinear(cutout.bgr, wall, soft, 1 - soft), np.uint8)
 
 
-def vary(wide: Cutout, side_px: int, rng: np.random.Generator) -> Cutout:
-    """Turned, shifted, sheared, cropped and lit anew; and mirrored half the time, for the other hand."""
+def move(wide: Cutout, side_px: int, rng: np.random.Generator) -> Cutout:
+    """Turned, shifted, sheared and cropped; and mirrored half the time, for the other hand."""
     turn, shear, zoom, stretch = rng.normal(0, [TURN_RAD, SHEAR, ZOOM, STRETCH])
     cos, sin = math.cos(turn), math.sin(turn)
     across = math.exp(stretch) * rng.choice([-1, 1])
@@ -53,7 +53,11 @@ def vary(wide: Cutout, side_px: int, rng: np.random.Generator) -> Cutout:
     )
     warp = np.column_stack([linear, offset])
     bgr = cv2.warpAffine(wide.bgr, warp, (side_px, side_px), borderMode=cv2.BORDER_REPLICATE)
-    moved = Cutout(np.asarray(bgr, np.uint8), wide.on_hands_px @ linear.T + offset)
-    has_landmarks = len(moved.on_hands_px) > 1
-    staged = _other_background(moved, rng) if has_landmarks and rng.random() < BACKGROUND_SHARE else moved.bgr
-    return Cutout(_other_light(staged, rng), moved.on_hands_px)
+    return Cutout(np.asarray(bgr, np.uint8), wide.on_hands_px @ linear.T + offset)
+
+
+def repaint(cutout: Cutout, rng: np.random.Generator) -> Cutout:
+    """In another light, and often before another wall."""
+    new_wall = len(cutout.on_hands_px) > 1 and rng.random() < BACKGROUND_SHARE  # it takes landmarks
+    bgr = _other_background(cutout, rng) if new_wall else cutout.bgr
+    return Cutout(_other_light(bgr, rng), cutout.on_hands_px)

@@ -12,7 +12,7 @@ from sklearn.datasets import load_sample_image
 from ishara.errors import IsharaError
 from ishara.net import Net
 from ishara.packs.pack import load_pack
-from ishara_train.architectures import binary_cnn, fused, mobilenetv2, pooled
+from ishara_train.architectures import binary_cnn, cnn, fused, mobilenetv2, pooled
 from ishara_train.cli import main
 from ishara_train.evaluation import read_all
 from ishara_train.languages import describe
@@ -24,7 +24,8 @@ from tests.trainer.data.builders import save_table
 MONASTERY, PALACE = 663, 698  # ImageNet classes
 
 
-def test_cnn_trains_from_sign_mnists_table_with_no_option(tmp_path):
+def test_cnn_trains_from_sign_mnists_table_with_no_option(tmp_path, monkeypatch):
+    monkeypatch.setattr(cnn, "ARCHITECTURE", replace(cnn.ARCHITECTURE, examples_a_sign=500))
     rng = np.random.default_rng(0)
     rows = [["label", *(f"pixel{number}" for number in range(1, 785))]]
     for label, letter in (0, "A"), (21, "V"):

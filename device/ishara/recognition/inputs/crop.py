@@ -10,7 +10,7 @@ from ishara.observation import BONES, Floats, Hand, Observation, Pixels
 from ishara.packs.manifest import NetSpec
 from ishara.vision.region import around_hand
 
-MARGIN = 1.2  # of the landmarks' extent
+MARGIN = 1.3  # of the landmarks' extent
 # The least side, in the tracker's own crops of a hand. Touching hands are often found as one, so a net for
 # two leaves room for a hand that was missed.
 MIN_SIDE, MIN_SIDE_IF_MISSING = 0.7, 1.15
@@ -18,6 +18,7 @@ MIN_SIDE, MIN_SIDE_IF_MISSING = 0.7, 1.15
 _BONE_ENDS = np.array(BONES).T
 _SPECK = np.ones((2, 2), np.uint8)
 _CRACK = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (3, 3))
+_SURELY_NOT_SKIN = 60  # or Otsu would only part the most distant colour from all the rest
 _LAB_WEIGHTS = np.array([[0.4, 1.0, 1.0]], np.float32)  # shading changes skin's lightness more than its hue
 
 
@@ -73,7 +74,9 @@ def silhouette(cutout: Cutout) -> Floats:
     columns, rows = np.rint(cutout.on_hands_px).clip(0, len(lab) - 1).astype(int).T
     skin = np.median(lab[rows, columns], axis=0)
     distance = cv2.transform(cv2.absdiff(lab, np.append(skin, 0)), _LAB_WEIGHTS)
-    _, mask = cv2.threshold(distance, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
+    _, mask = cv2.threshold(
+        np.minimum(distance, _SURELY_NOT_SKIN), 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU
+    )
     mask = cv2.morphologyEx(cv2.morphologyEx(mask, cv2.MORPH_OPEN, _SPECK), cv2.MORPH_CLOSE, _CRACK)
     count, blobs = cv2.connectedComponents(mask)
     is_hand = np.zeros(count, np.float32)
