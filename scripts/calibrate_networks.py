@@ -19,9 +19,11 @@ from ishara.cameras.files import read_photo, read_video
 from ishara.observation import Floats, Pixels
 from ishara.vision.download import fetch_networks
 from ishara.vision.graph import Graph
+from ishara.vision.landmarks import SIDE_PX as LANDMARKS_SIDE_PX
 from ishara.vision.landmarks import LandmarkReader
+from ishara.vision.palms import SIDE_PX as PALM_SIDE_PX
 from ishara.vision.palms import PalmFinder
-from ishara.vision.prepare import NETS, float_graph
+from ishara.vision.prepare import float_graph
 from ishara.vision.quantize import HIGH, LOW, Statistics, statistics_file
 from ishara.vision.region import whole_frame
 
@@ -49,10 +51,10 @@ def crops(pictures: Sequence[Pixels], models: dict[str, bytes]) -> dict[str, lis
     found: dict[str, list[Pixels]] = {"palm": [], "landmarks": []}
     for picture in pictures:
         region = whole_frame(picture, 1.5 if max(picture.shape) < 400 else 1.0)
-        found["palm"].append(region.crop(picture, NETS["palm"][1], cv2.BORDER_CONSTANT))
+        found["palm"].append(region.crop(picture, PALM_SIDE_PX, cv2.BORDER_CONSTANT))
         for palm in palms.find(picture, region, min_score=0.3)[:2]:
             found["landmarks"].append(
-                landmarks.read(picture, palm.hand).region.crop(picture, NETS["landmarks"][1])
+                landmarks.read(picture, palm.hand).region.crop(picture, LANDMARKS_SIDE_PX)
             )
     return found
 
@@ -85,7 +87,7 @@ def measure(model: bytes, inputs: Sequence[Pixels], quantile: float) -> Statisti
 
 def main(data: Path) -> None:
     sources = fetch_networks()
-    models = {name: float_graph(name, sources[name], NETS[name][1]).to_bytes() for name in SCENE_QUANTILES}
+    models = {name: float_graph(name, sources[name]).to_bytes() for name in SCENE_QUANTILES}
     inputs = crops(scenes(data), models)
     for name, model in models.items():
         statistics = measure(model, inputs[name], SCENE_QUANTILES[name])

@@ -103,7 +103,10 @@ class Recognizer:
         signs: list[Sign] = []
         for sign in (event for event in events if isinstance(event, Sign)):
             signs[len(signs) - sign.replaces :] = [sign]
-        ranked: list[Sign | Rejection] = [*signs, *(event for event in events if isinstance(event, Rejection))]
+        ranked: list[Sign | Rejection] = [
+            *signs,
+            *(event for event in events if isinstance(event, Rejection)),
+        ]
         return Recognition(
             file,
             " ".join(event.text for event in events if isinstance(event, Word)),

@@ -5,11 +5,10 @@ import pytest
 
 from ishara.cameras.files import read_video
 from ishara.observation import Frame, Needs
+from ishara.vision import landmarks
 from ishara.vision.picture_net import PictureNet
 from ishara.vision.tracker import Tracker
 from tests.vision.scenes import distance, hand_px, scene
-
-WHOLE, WINDOW, LANDMARKS = 192, 128, 224
 
 
 @pytest.fixture
@@ -56,7 +55,7 @@ def test_a_hand_raised_anywhere_is_found_within_200_ms(wrist, palm_px, gain):
 def test_a_still_hand_is_rarely_read_but_a_changed_finger_is(looks):
     together, apart = hand_px("U"), hand_px("V")
     seen = play([scene(together)] * 30 + [scene(apart)] * 3, hands=1)
-    assert looks[LANDMARKS] < 15
+    assert looks[landmarks.SIDE_PX] < 15
     assert nearest(seen[29], together) < nearest(seen[29], apart)
     assert nearest(seen[-1], apart) < nearest(seen[-1], together)
 

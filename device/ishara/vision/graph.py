@@ -91,23 +91,6 @@ class Graph:
     def expose_pooled_features(self) -> None:
         self.main.outputs.append(self.operators(Op.MEAN)[0].outputs[0])
 
-    def resize_input(self, side_px: int) -> None:
-        """The nets are fully convolutional, so only the recorded shapes tie them to one size."""
-        tensors = self.main.tensors
-        old_px = tensors[self.main.inputs[0]].shape[1]
-        for index in {self.main.inputs[0]} | {op.outputs[0] for op in self.main.operators}:
-            shape = [int(size) for size in tensors[index].shape]
-            if len(shape) == 4:
-                shape[1:3] = [size * side_px // old_px for size in shape[1:3]]
-            elif len(shape) == 3:  # one row an anchor
-                shape[1] = shape[1] * side_px**2 // old_px**2
-            tensors[index].shape, tensors[index].shapeSignature = shape, None
-        for kind, axes in ((Op.RESHAPE, slice(None)), (Op.RESIZE_BILINEAR, slice(1, 3))):
-            for op in self.operators(kind):
-                output = tensors[op.outputs[0]]
-                sizes = np.array(output.shape[axes], np.int32)
-                op.inputs = [op.inputs[0], self.add_tensor(output.name + b"/size", sizes.shape, sizes)]
-
     def _drop_unused_tensors(self) -> None:
         main = self.main
         used = sorted({int(i) for op in main.operators for i in (*op.inputs, *op.outputs) if i >= 0})

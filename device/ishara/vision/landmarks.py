@@ -9,6 +9,7 @@ from ishara.vision.picture_net import PictureNet
 from ishara.vision.region import Region, around_hand
 
 POINTS, PRESENCE, RIGHTNESS, POOLED = 0, 1, 2, 4
+SIDE_PX = 224
 DEPTH_SCALE = 0.4  # MediaPipe divides the net's depth by this
 
 
@@ -39,9 +40,9 @@ class LandmarkReader:
         net = self._net
         net.look(bgr, region)
         points = net.output(POINTS).reshape(21, 3)
-        to_frame = region.to_frame(net.side_px)
+        to_frame = region.to_frame(SIDE_PX)
         points[:, :2] = points[:, :2] @ to_frame[:, :2].T + to_frame[:, 2]
-        points[:, 2] *= region.side_px / net.side_px / DEPTH_SCALE
+        points[:, 2] *= region.side_px / SIDE_PX / DEPTH_SCALE
         rightness = float(net.output(RIGHTNESS)[0])
         return Sighting(
             points,

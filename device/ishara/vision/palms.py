@@ -12,6 +12,7 @@ from ishara.vision.picture_net import PictureNet
 from ishara.vision.region import Region, upright_turn_rad
 
 BOXES, LOGITS = 0, 1
+SIDE_PX = 192
 HAND_PER_PALM = 2.6
 
 
@@ -23,18 +24,17 @@ class Palm(NamedTuple):
 class PalmFinder:
     def __init__(self, model: bytes) -> None:
         self._net = PictureNet(model)
-        self.side_px = self._net.side_px
-        self._anchors_px = anchor_centres_px(self.side_px, [(8, 2), (16, 6)])
+        self._anchors_px = anchor_centres_px(SIDE_PX, [(8, 2), (16, 6)])
 
     def find(self, bgr: Pixels, region: Region, min_score: float) -> list[Palm]:
         """The palms in the region, best first."""
         self._net.look(bgr, region, cv2.BORDER_CONSTANT)
         logits = self._net.output(LOGITS)[:, 0]
         hits = np.flatnonzero(logits > math.log(min_score / (1 - min_score)))
-        to_frame, palms = region.to_frame(self.side_px), []
+        to_frame, palms = region.to_frame(SIDE_PX), []
         for score, box in merge_boxes(self._net.output(BOXES, hits), logits[hits], self._anchors_px[hits]):
             centre, wrist, knuckle = box[[0, 2, 4]] @ to_frame[:, :2].T + to_frame[:, 2]
-            side_px = float(box[1].max()) * region.side_px / self.side_px
+            side_px = float(box[1].max()) * region.side_px / SIDE_PX
             turn_rad = upright_turn_rad(wrist, knuckle)
             x_px = float(centre[0]) + side_px / 2 * math.sin(turn_rad)
             y_px = float(centre[1]) - side_px / 2 * math.cos(turn_rad)

@@ -13,22 +13,16 @@ from ishara.vision.graph import Graph
 from ishara.vision.quantize import quantize, read_statistics
 from ishara.vision.store import INDEX_FILE, Index
 
-# Each net that the tracker runs: which of Google's it is, and the side of its input.
-NETS = {
-    "palm": ("palm", 192),
-    "palm-window": ("palm", 128),
-    "landmarks": ("landmarks", 224),
-}
+HAND_NETS = ("palm", "landmarks")
 # Packs are measured on the int8 nets, so float has to win clearly to be chosen.
 FLOAT_MUST_TAKE_UNDER = 0.8
 
 
-def float_graph(source: str, model: bytes, side_px: int) -> Graph:
+def float_graph(name: str, model: bytes) -> Graph:
     graph = Graph(model)
     graph.fold_float16_weights()
     graph.take_bgr()
-    graph.resize_input(side_px)
-    if source == "landmarks":
+    if name == "landmarks":
         graph.drop_dead_channels()
         graph.expose_pooled_features()
     return graph
@@ -47,10 +41,10 @@ def time_net_ms(model: bytes) -> float:
 def prepare_networks(sources: Mapping[str, bytes], folder: Path) -> dict[str, tuple[str, float, float]]:
     """Fills `folder` whole or not at all. Gives each net's chosen file, float time and int8 time."""
     files, timings = {"face.tflite": sources["face"]}, {}
-    for name, (source, side_px) in NETS.items():
+    for name in HAND_NETS:
         as_float, as_int8 = f"{name}-float.tflite", f"{name}-int8.tflite"
-        files[as_float] = float_graph(source, sources[source], side_px).to_bytes()
-        files[as_int8] = quantize(files[as_float], read_statistics(source))
+        files[as_float] = float_graph(name, sources[name]).to_bytes()
+        files[as_int8] = quantize(files[as_float], read_statistics(name))
         float_ms, int8_ms = time_net_ms(files[as_float]), time_net_ms(files[as_int8])
         timings[name] = (
             as_float if float_ms < FLOAT_MUST_TAKE_UNDER * int8_ms else as_int8,

@@ -5,18 +5,18 @@ import math
 from functools import cached_property
 
 from ishara.observation import Face, Frame, Needs, Observation
-from ishara.vision import search
 from ishara.vision.faces import FaceFinder
 from ishara.vision.landmarks import LandmarkReader
 from ishara.vision.palms import Palm, PalmFinder
 from ishara.vision.region import Region
+from ishara.vision.search import Search
 from ishara.vision.store import read_network
 from ishara.vision.track import Track, prominence
 
 MAX_HANDS = 2
 MIN_PRESENCE = 0.3  # a first look is badly framed; a hand that stays doubtful is soon dropped
 SAME_HAND_WITHIN = 0.09  # of the region's side
-JUST_LOST_S = 0.3
+JUST_LOST_S = 0.15  # every frame is searched for this long
 REMEMBER_S = 0.6  # a hand found again within this time keeps its identity
 REMEMBER_WITHIN = 2.5  # of its region's side
 KNOWN_OVERLAP = 0.5
@@ -30,7 +30,7 @@ PATIENCE_SPELLING, PATIENCE_HANGING = 0.25, 3.0
 class Tracker:
     def __init__(self) -> None:
         self._landmarks = LandmarkReader(read_network("landmarks"))
-        self._palm_finders = PalmFinder(read_network("palm")), PalmFinder(read_network("palm-window"))
+        self._palms = PalmFinder(read_network("palm"))
         self.forget()
 
     def forget(self) -> None:
@@ -63,7 +63,7 @@ class Tracker:
 
     def _start_afresh(self, frame: Frame) -> None:
         self._shape = frame.bgr.shape
-        self._search = search.Search(frame, *self._palm_finders)
+        self._search = Search(frame, self._palms)
         self._tracks: list[Track] = []
         self._lost: list[Track] = []
         self._face: Face | None = None
@@ -86,12 +86,9 @@ class Tracker:
 
     def _look_for_more(self, frame: Frame, needs: Needs) -> None:
         tracked = [track.region for track in self._tracks]
-        lost = [track.region for track in self._lost if frame.time_s - track.time_s < JUST_LOST_S]
-        if len(tracked) == MAX_HANDS or sum(not region.hangs for region in tracked) >= needs.hands:
-            pace = search.ALL_FOUND
-        else:
-            pace = search.HAND_JUST_LOST if lost else search.HAND_MISSING if tracked else search.NO_HAND
-        for palm in self._search.palms(frame, pace, tracked, lost):
+        all_found = len(tracked) == MAX_HANDS or sum(not region.hangs for region in tracked) >= needs.hands
+        just_lost = any(frame.time_s - track.time_s < JUST_LOST_S for track in self._lost)
+        for palm in self._search.palms(frame, tracked, all_found, just_lost):
             known = any(palm.hand.overlap(track.region) > KNOWN_OVERLAP for track in self._tracks)
             if not known and self._has_room_for(palm.hand):
                 self._confirm(frame, palm, needs)
