@@ -1,6 +1,5 @@
-"""CPU time and memory of drawing a visit at each size of screen, without the display's own driver."""
+"""CPU time of drawing a visit at each size of screen, without the display's own driver."""
 
-import resource
 import time
 from collections.abc import Sequence
 
@@ -25,10 +24,6 @@ class Views(list[View]):
         pass
 
 
-def peak_mb() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-
-
 @click.command(help=__doc__)
 @click.option(
     "--text", default="GATE PAPADIMITRAKOPOULOUS", show_default=True, help="What the visitor spells."
@@ -37,11 +32,9 @@ def main(text: str) -> None:
     ensure_networks()
     views = Views()
     list(play(text, packs_for(text), [views]))
-    redraws_per_s, before_mb = DisplaySettings().max_redraws_per_s, peak_mb()
+    redraws_per_s = DisplaySettings().max_redraws_per_s
     drawn = views[:: round(FRAMES_PER_S / redraws_per_s)]
-    click.echo(
-        "| Size | First picture | A redraw | Share of one core | Peak memory added |\n|---|---|---|---|---|"
-    )
+    click.echo("| Size | First picture | A redraw | Share of one core |\n|---|---|---|---|")
     for size in SIZES:
         renderer, times_ms = Renderer(size, monochrome=size == SIZES[0]), []
         for number, view in enumerate(drawn):
@@ -51,7 +44,7 @@ def main(text: str) -> None:
         mean_ms = sum(times_ms[1:]) / len(times_ms[1:])
         click.echo(
             f"| {size[0]}x{size[1]} | {times_ms[0]:.0f} ms | {mean_ms:.2f} ms "
-            f"| {mean_ms * redraws_per_s / 1000:.1%} | {peak_mb() - before_mb:.0f} MB |"
+            f"| {mean_ms * redraws_per_s / 1000:.1%} |"
         )
 
 

@@ -1,4 +1,5 @@
 import atexit
+import gc
 import io
 import os
 import pty
@@ -138,6 +139,12 @@ def test_lumas_exit_hook_stays_off_the_bus_which_may_be_hung(panel, monkeypatch)
     hooks[-1]()
     assert hooks[-1].__module__.startswith("luma") and not panel.commands
     display.disconnect()
+
+
+def test_a_display_dropped_on_reload_leaves_its_exit_hook_nothing_to_keep():
+    device = make_display(DisplaySettings(kind="ssd1306"))._bus.device
+    gc.collect()
+    assert not vars(device)
 
 
 def test_idle_oled_shifts_within_its_margins_and_dims_until_someone_comes(panel, monkeypatch):

@@ -157,14 +157,15 @@ class _Relief:
         total, count = (cv2.blur(cv2.blur(layer, size), size) for layer in (self._height * weight, weight))
         return total / np.maximum(count, 1e-4)
 
+    def _facing(self, height: np.ndarray) -> np.ndarray:
+        """The cosine between the skin's normal and the light."""
+        x, y = (cv2.Sobel(height, cv2.CV_32F, *axis, scale=self._palm_px / 8) for axis in ((1, 0), (0, 1)))
+        return (LIGHT[2] - x * LIGHT[0] - y * LIGHT[1]) / np.sqrt(1 + x * x + y * y)
+
     def shade(self, skin: Colour) -> tuple[np.ndarray, np.ndarray]:
         covered = self._height > FAR
         height = np.where(covered, self._height, self._blur_within(covered, 0.02) - 0.05)
-        slope_x, slope_y = (
-            cv2.Sobel(height, cv2.CV_32F, *axis, scale=self._palm_px / 8) for axis in ((1, 0), (0, 1))
-        )
-        facing = (LIGHT[2] - slope_x * LIGHT[0] - slope_y * LIGHT[1]) / np.sqrt(1 + slope_x**2 + slope_y**2)
-        light = 0.42 + 0.62 * facing.clip(0, 1)
+        light = 0.42 + 0.62 * self._facing(height).clip(0, 1)
         for radius, strength in ((0.03, 3.5), (0.1, 1.6)):  # hollows get less light
             light *= 1 - ((self._blur_within(covered, radius) - height) * strength).clip(0, 0.4)
         light *= 1 + 0.2 * self._marks.clip(-1, 0)

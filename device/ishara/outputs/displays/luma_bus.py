@@ -1,5 +1,6 @@
 """Lets one luma device outlive its connections."""
 
+import weakref
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,7 +20,9 @@ class LumaBus:
         # Clearing, dimming and switching off are left out of the set-up, so that a replay does not flicker.
         # The exit hook calls `cleanup`, which on a hung bus would keep the process from ever ending.
         quiet = dict.fromkeys(("clear", "contrast", "cleanup"), lambda *_: None)
-        self.device = type(model.__name__, (model,), quiet)(self, **options)
+        self.device = type(model.__name__, (model,), quiet)(weakref.proxy(self), **options)
+        # The hook also keeps the device for good, so its pixel tables go when a reload drops this bus.
+        weakref.finalize(self, vars(self.device).clear)
 
     def set_up(self) -> None:
         for is_command, values in self._setup:

@@ -39,7 +39,7 @@ def _find(name: str) -> str | None:
         return None
 
 
-@lru_cache(48)
+@lru_cache(3)  # each size maps its font file anew, at half a megabyte
 def load(name: str, size_px: int, crisp: bool = False) -> ImageFont.FreeTypeFont:
     regular = name.replace("-Bold", "-Regular")
     if crisp and size_px < BOLD_FROM_PX.get(name, DENSE_BOLD_FROM_PX) and _find(regular):
@@ -53,7 +53,7 @@ def load(name: str, size_px: int, crisp: bool = False) -> ImageFont.FreeTypeFont
     return font
 
 
-@lru_cache(8)
+@lru_cache(1)
 def _unshaped(name: str) -> ImageFont.FreeTypeFont:
     """Shaping would give a lone vowel sign a dotted circle, and so hide that it is missing."""
     return load(name, 16).font_variant(layout_engine=ImageFont.Layout.BASIC)

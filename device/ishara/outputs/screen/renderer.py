@@ -35,19 +35,21 @@ class Renderer:
             self._topic, self._topic_since_s = topic, now_s
         panels = Composer(view, self._layout, style.type, now_s - self._topic_since_s).panels()
         changed += [self._clear(area, style) for area in self._panels if area not in panels]
-        for area, panel in panels.items():
-            if panel != self._panels.get(area):
-                surface = Surface((area[2] - area[0], area[3] - area[1]), style)
-                panel.paint(surface)
-                changed.append(self._on_display(area, style))
-                turned = (
-                    surface.image.rotate(-self._rotate_deg, expand=True)
-                    if self._rotate_deg
-                    else surface.image
-                )
-                self.picture.paste(turned, changed[-1])
+        changed += [
+            self._paint(area, panel, style)
+            for area, panel in panels.items()
+            if panel != self._panels.get(area)
+        ]
         self._panels = panels
         return changed
+
+    def _paint(self, area: Area, panel: Panel, style: Style) -> Area:
+        surface = Surface((area[2] - area[0], area[3] - area[1]), style)
+        panel.paint(surface)
+        turned = surface.image.rotate(-self._rotate_deg, expand=True) if self._rotate_deg else surface.image
+        area = self._on_display(area, style)
+        self.picture.paste(turned, area)
+        return area
 
     def _clear(self, area: Area, style: Style) -> Area:
         area = self._on_display(area, style)
