@@ -18,6 +18,7 @@ MAX_NON_SIGN_SHARE = 0.08
 TEMPERATURES = (0.8, 4.0)
 CONFIDENCES = np.arange(60, 99) / 100
 MIN_READINGS = 30
+UNMEASURED_CONFIDENCE = 0.75
 
 
 def _logits(reading: Reading) -> Floats:
@@ -58,7 +59,7 @@ def calibrate(readings: Sequence[Reading], truths: Sequence[str]) -> Calibration
     """From readings of held-out samples. The threshold is the lowest that keeps mistakes rare."""
     signs = [index for index, reading in enumerate(readings) if truths[index] in reading.labels]
     if len(signs) < MIN_READINGS:
-        return Calibration()
+        return Calibration(TEMPERATURES[0], Thresholds(min_confidence=UNMEASURED_CONFIDENCE))
     scaled = Calibration(_temperature([readings[i] for i in signs], [truths[i] for i in signs]))
     accepted = np.array([scaled.apply(reading).confidence for reading in readings])[:, None] >= CONFIDENCES
     wrong = [index for index in signs if readings[index].label != truths[index]]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,14 @@ from ishara.recognition.inputs import INPUTS
 from ishara.recognition.reading import Reading
 
 Network = Callable[[Floats], list[Floats]]
+
+
+class _Voter(NamedTuple):
+    spec: NetSpec
+    net: Network
+    signs: np.ndarray  # where its logits have each of the pack's signs
+    none: int | None
+    share: float
 
 
 def _open(pack: Pack, spec: NetSpec) -> Net:
@@ -47,23 +56,23 @@ class Classifier:
             pooled=any(INPUTS[spec.input].pooled for spec in specs),
             picture=any(INPUTS[spec.input].picture for spec in specs),
         )
-        self._nets = [
-            (spec, (nets or {}).get(spec.file) or _open(pack, spec), self._fusion(spec, specs))
+        self._voters = [
+            _Voter(
+                spec,
+                (nets or {}).get(spec.file) or _open(pack, spec),
+                signs=np.array([spec.labels.index(label) for label in self.labels]),
+                none=spec.labels.index(NONE) if NONE in spec.labels else None,
+                share=spec.weight / sum(other.weight for other in specs),
+            )
             for spec in specs
         ]
         self._rejecting_weight = sum(spec.weight for spec in specs if NONE in spec.labels)
-
-    def _fusion(self, spec: NetSpec, specs: Sequence[NetSpec]) -> tuple[np.ndarray, int | None, float]:
-        """Where the net has each sign and `none`, and its share of the vote."""
-        signs = np.array([spec.labels.index(label) for label in self.labels])
-        none = spec.labels.index(NONE) if NONE in spec.labels else None
-        return signs, none, spec.weight / sum(other.weight for other in specs)
 
     def read(self, observation: Observation, hands: Sequence[Hand]) -> Reading:
         """Nets vote twice, in log space: on which sign this is, and on whether it is a sign at all."""
         votes = np.zeros(len(self.labels))
         sign_log_odds = 0.0
-        for spec, net, (signs, none, share) in self._nets:
+        for spec, net, signs, none, share in self._voters:
             logits = net(INPUTS[spec.input].encode(observation, hands, spec))[0] / spec.temperature
             sign_logits = logits[signs]
             votes += share * sign_logits

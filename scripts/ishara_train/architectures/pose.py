@@ -19,6 +19,7 @@ from ishara_train.poses.extension import Teacher, check_fits, with_rehearsal
 from ishara_train.poses.gathering import gather, hands_needed
 from ishara_train.poses.lessons import Lessons, Syllabus, targets_for
 from ishara_train.poses.pose_set import PoseSet
+from ishara_train.poses.second_hand import with_mishaps
 from ishara_train.poses.summary import summarise
 from ishara_train.poses.teaching import Examples, teach
 from ishara_train.sample import Sample
@@ -66,7 +67,8 @@ class PoseArchitecture:
         if base is not None:
             return self._extend(base, samples, watch, rng)
         depth = all(sample.has_depth for sample in samples)
-        poses = gather(samples, self.hands or hands_needed(samples), depth)
+        hands = self.hands or hands_needed(samples)
+        poses = gather(with_mishaps(samples, rng) if hands == 2 else samples, hands, depth)
         spec = _spec(self.name, poses, depth)
         take = Lessons(poses, spec, self.syllabus, rng).take
         model = _model(self.name, take(1)[0].shape[1], spec.labels)

@@ -23,16 +23,33 @@ class Variation:
     depth_scale: float = 0.45
     jitter: float = 0.013
     hands_apart: float = 0.12
+    following: float = 0.0  # the chance that the last two fingers go along with the middle one
 
 
 # So far from the original that it may no longer be the sign, though it is still nearest to it.
 SLOPPY = Variation(
-    bone_length=0.07, bend_rad=0.3, spread_rad=0.06, thumb_rad=0.15, turn_rad=0.6, lean_rad=0.35
+    following=0.4,
+    bone_length=0.07,
+    bend_rad=0.3,
+    spread_rad=0.06,
+    thumb_rad=0.15,
+    turn_rad=0.6,
+    lean_rad=0.35,
 )
+
+
+def _follow(bones: Floats, chance: float, rng: np.random.Generator) -> None:
+    """Ring and little finger share tendons with the middle one, and follow it when their knuckles agree."""
+    middle, ring = bones[:, 2, 1], bones[:, 3, 1]
+    follows = (length(middle - ring) < 0.6 * length(middle)) & (rng.random(bones.shape[-1]) < chance)
+    shares = np.array([0.95, 0.8], np.float32)[:, None, None]
+    bones[:, 3:, 1:] = np.where(follows, bones[:, 2:3, 1:] * shares, bones[:, 3:, 1:])
 
 
 def _other_anatomy(bones: Floats, variation: Variation, strength: Floats, rng: np.random.Generator) -> Floats:
     count = len(strength)
+    if variation.following:
+        _follow(bones, variation.following, rng)
     across, _, out = palm_axes(bones)[:, :, None, None]
     bends = (normal(rng, 5, 4, count) + normal(rng, 1, 4, count)) * (0.7 * variation.bend_rad)
     turns = across * bends + out * (normal(rng, 5, 1, count) * (variation.spread_rad / 2))

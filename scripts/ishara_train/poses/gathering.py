@@ -13,6 +13,7 @@ from ishara_train.poses.pose_set import PoseSet
 from ishara_train.sample import Sample
 
 FRAMES_A_CLIP = 6
+HELD_SPAN = (0.3, 0.8)  # of a clip
 # More samples of one sign from one person teach little more than this many.
 TELLING_SAMPLES = 25
 
@@ -21,7 +22,7 @@ def frames_of(sample: Sample) -> list[Observation]:
     """The frames to learn from. In a clip of a sign, the hand is still on its way at either end."""
     frames = [observation for observation in sample.observations if observation.hands]
     if len(frames) > FRAMES_A_CLIP:
-        start, end = (0.0, 1.0) if sample.label == NONE else (0.3, 0.8)
+        start, end = (0.0, 1.0) if sample.label == NONE else HELD_SPAN
         frames = [frames[round(at * (len(frames) - 1))] for at in np.linspace(start, end, FRAMES_A_CLIP)]
     return frames + [variant for variant in sample.variants if variant.hands]
 
@@ -31,9 +32,8 @@ def hands_needed(samples: Sequence[Sample]) -> int:
     seen, paired = Counter[str](), Counter[str]()
     for sample in samples:
         if sample.label != NONE and sample.has_hand:
-            frames = frames_of(sample)
             seen[sample.label] += 1
-            paired[sample.label] += len(choose_hands(frames[len(frames) // 2], 2)) == 2
+            paired[sample.label] += len(choose_hands(sample.middle_frame, 2)) == 2
     return 2 if any(paired[label] > count / 2 for label, count in seen.items()) else 1
 
 
@@ -43,7 +43,8 @@ def gather(samples: Sequence[Sample], hands: int, depth: bool) -> PoseSet:
     points, labels, weights = [], [], []
     for sample in samples:
         frames = frames_of(sample)
-        count = repeats[sample.signer, sample.label]
+        # One person's non-signs are many different shapes, so each of them counts.
+        count = 1 if sample.label == NONE else repeats[sample.signer, sample.label]
         for frame in frames:
             points.append(stack_hands(frame, choose_hands(frame, hands), hands))
             labels.append(sample.label)

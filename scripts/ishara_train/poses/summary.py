@@ -12,6 +12,7 @@ from ishara_train.poses.pose_set import PoseSet
 DRAWS = 600
 SIGN_CLUSTERS, NONE_CLUSTERS = 8, 32
 MIN_POSES_A_CLUSTER = 10
+MIN_DISTINCT = 4
 DIRECTIONS = 6
 ABSENT = 20.0  # stands for a missing hand: so far off that such poses cluster apart
 
@@ -31,7 +32,8 @@ def _clusters(rows: Floats, count: int, rng: np.random.Generator) -> list[Floats
         nearest, _ = vq(rows, centres)
         clusters = [rows[nearest == index] for index in np.unique(nearest)]
         centres = np.array([cluster.mean(axis=0) for cluster in clusters])
-    return clusters
+    # A cluster of one or two poses would store somebody's own hand.
+    return [cluster for cluster in clusters if len(np.unique(cluster, axis=0)) >= MIN_DISTINCT] or [rows]
 
 
 def _main_directions(cluster: Floats) -> Floats:

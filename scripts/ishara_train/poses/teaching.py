@@ -10,7 +10,8 @@ import tensorflow as tf
 from ishara.observation import Floats
 
 BATCH = 256
-EPOCHS = 20
+MIN_EPOCHS = 20
+MAX_VALUES_AN_EPOCH = 30_000_000  # bounds memory, whatever the number of rows and signs
 WEIGHT_DECAY = 0.4
 LABEL_SMOOTHING = 0.02  # it also keeps the logits in a range that int8 resolves finely
 
@@ -27,9 +28,11 @@ def teach(
     model: Any, take: Callable[[int], Examples], examples: int, learning_rate: float, watched: Examples | None
 ) -> dict[str, list[float]]:
     """No example is shown twice, so an epoch is only a point on the learning curves."""
-    steps = -(-examples // (EPOCHS * BATCH))
+    values = examples * (model.input_shape[1] + model.output_shape[1])
+    epochs = max(MIN_EPOCHS, values // MAX_VALUES_AN_EPOCH)
+    steps = -(-examples // (epochs * BATCH))
     schedule = keras.optimizers.schedules.CosineDecay(
-        0.0, steps * (EPOCHS - 1), warmup_target=learning_rate, warmup_steps=steps
+        0.0, steps * (epochs - 1), warmup_target=learning_rate, warmup_steps=steps
     )
     optimizer = keras.optimizers.AdamW(schedule, weight_decay=WEIGHT_DECAY)
     optimizer.build(model.trainable_variables)
@@ -47,7 +50,7 @@ def teach(
         return tf.while_loop(lambda index, _: index < steps, step, (0, tf.zeros(2)), parallel_iterations=1)[1]
 
     history = defaultdict(list)
-    for _ in range(EPOCHS):
+    for _ in range(epochs):
         scores = list(epoch(*(part.reshape(steps, BATCH, -1) for part in take(steps * BATCH))))
         if watched:
             scores += list(_score(model(watched[0]), watched[1]))
