@@ -2,10 +2,10 @@
 """Times `ishara-train fit`: against the paper's recipe, on ten times the rows, and extending."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,14 +23,13 @@ COLUMNS = [f"{axis}{point:02d}" for point in range(21) for axis in "xyz"]
 rows_option = click.option("--rows", type=click.IntRange(SIGNS * SIGNERS), default=47_000, show_default=True)
 
 
-def run(*arguments: object) -> tuple[dict, float]:
-    start_s = time.perf_counter()
+def run(*arguments: object) -> dict:
     done = subprocess.run(
         [TRAINER, *map(str, arguments), "--json"], capture_output=True, text=True, check=False
     )
     if done.returncode:
         raise click.ClickException(done.stderr)
-    return json.loads(done.stdout), time.perf_counter() - start_s
+    return json.loads(done.stdout)
 
 
 def made_up_signs() -> list[Shape]:
@@ -59,8 +58,13 @@ def write_rows(folder: Path, rows: int) -> Path:
 
 
 def fit(title: str, data: Path, out: Path, *options: object) -> float:
-    result, took_s = run("fit", data, "--out", out, *options)
-    click.echo(f"{title}: {result['trained_on']:,} samples in {took_s:.1f} s; {result['top1']:.1%} held out")
+    before = os.times()
+    result = run("fit", data, "--out", out, *options)
+    *_, user_s, system_s, took_s = np.subtract(os.times(), before).tolist()
+    click.echo(
+        f"{title}: {result['trained_on']:,} samples in {took_s:.1f} s ({user_s + system_s:.1f} s of CPU); "
+        f"top-1 {result['top1']:.1%} held out"
+    )
     return took_s
 
 
@@ -117,7 +121,7 @@ def extension(scratch: Path, data: Path) -> None:
         ("letters after", scratch / "pack", "asl-letters"),
         ("new digits", scratch / "pack", "asl-digits"),
     ):
-        scores, _ = run("evaluate", pack, data / "check" / check)
+        scores = run("evaluate", pack, data / "check" / check)
         click.echo(
             f"Unseen people, {title}: top-1 {scores['top1']:.1%}, given rightly {scores['given_rightly']:.1%}"
         )

@@ -62,7 +62,7 @@ def fit(read: Callable[[Needs], Dataset], name: str, options: Options) -> Fitted
     base = options.base
     if options.arch:
         architectures.check_name(options.arch)
-    if base and not base.manifest.trainer_files:
+    if base and (not base.manifest.trainer_files or len(base.manifest.nets) > 1):
         raise IsharaError(f"The pack '{base.manifest.name}' cannot be extended: train anew on all its data.")
     data = read(Needs())
     for note in data.notes:

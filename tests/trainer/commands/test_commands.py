@@ -12,6 +12,8 @@ from click.testing import CliRunner
 from ishara.errors import IsharaError
 from ishara.packs.pack import load_pack
 from ishara_train.cli import main
+from ishara_train.datasets import read_samples
+from ishara_train.evaluation import read_all
 from ishara_train.pack_writer import write_pack
 from ishara_train.recipe import Recipe, Source, load_recipe, read_recipe_data
 from tests.trainer.data.builders import save_npz
@@ -67,7 +69,11 @@ def test_extending_needs_no_old_data_and_is_seeded(fitted, data, tmp_path):
     new = save_npz(tmp_path / "new.npz", "W", signers=["p3"], count=10)
     for name in ("one", "two"):
         run("fit", new, "--extend", fitted["pack"], "--out", tmp_path / name, "--folds", 0)
-    assert load_pack(tmp_path / "one").files == load_pack(tmp_path / "two").files
+    # Not the files' bytes: Keras numbers its layers through the life of a process.
+    one, two = (read_all(load_pack(tmp_path / name), read_samples([new])) for name in ("one", "two"))
+    assert [each.reading.probabilities.tolist() for each in one] == [
+        each.reading.probabilities.tolist() for each in two
+    ]
     (scores,) = run("evaluate", tmp_path / "one", data, new)
     assert (scores["samples"], scores["top1"]) == (82, 1)
 
