@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
-from ishara.observation import BONES, MIDDLE_KNUCKLE, Floats
+from ishara.observation import BONES, MIDDLE_KNUCKLE, WRIST, Floats
 from ishara.recognition.inputs.pose import spans
 from ishara.recognition.inputs.sequence import (
     STEPS,
@@ -18,6 +18,7 @@ Rng = np.random.Generator
 
 _TO_BONES = spans(BONES).T
 _FROM_BONES = np.pad(np.linalg.inv(_TO_BONES[1:]), ((0, 0), (1, 0)))  # with the wrist at the origin
+_MIRROR = np.array([[-1], [1], [1]], np.float32)
 _PROGRESS = np.linspace(0, 1, STEPS, dtype=np.float32)
 
 
@@ -52,10 +53,11 @@ def retime(rng: Rng, movements: Movements, loose_share: float) -> Movements:
 
 def vary(rng: Rng, movements: Movements, loose_share: float) -> Movements:
     """Takes right-handed movements of `STEPS` steps. `loose_share` of them are varied twice as much."""
-    points, present = movements.points, movements.present.copy()
+    points, present = movements.points.copy(), movements.present.copy()
     count = len(points)
-    pivots = points[..., MIDDLE_KNUCKLE : MIDDLE_KNUCKLE + 1]
     loose = rng.random(count) < loose_share
+    _use_both_hands(points, present, loose & (rng.random(count) < 0.2))
+    pivots = points[..., MIDDLE_KNUCKLE : MIDDLE_KNUCKLE + 1]
     spread = (1 + loose).astype(np.float32)[:, None, None, None, None]
     shapes = _vary_shapes(rng, points, spread)
     places = _vary_places(rng, pivots, present, spread)
@@ -77,6 +79,13 @@ def vary(rng: Rng, movements: Movements, loose_share: float) -> Movements:
     palms = (palms + 1e-3) / (present[faceless].sum(axis=(1, 2)) + 1e-3)
     points[faceless] /= palms[:, None, None, None, None]
     return Movements(points, present, has_face)
+
+
+def _use_both_hands(points: Floats, present: Floats, wanted: NDArray[np.bool_]) -> None:
+    """A one-handed sign is made with both for emphasis, unless they would have to cross."""
+    wrist_x = points[:, :, 0, 0, WRIST].mean(axis=1)
+    rows = wanted & (present[:, :, 1].max(axis=1) == 0) & (wrist_x < -0.3)
+    points[rows, :, 1], present[rows, :, 1] = points[rows, :, 0] * _MIRROR, present[rows, :, 0]
 
 
 def _vary_shapes(rng: Rng, points: Floats, spread: Floats) -> Floats:
@@ -130,8 +139,7 @@ def _add_idle_hand(rng: Rng, shapes: Floats, places: Floats, present: Floats) ->
     """Beside some one-handed signs, the other hand rests low in the picture."""
     rows = np.flatnonzero((present[:, :, 1].max(axis=1) == 0) & (rng.random(len(present)) < 0.12))
     donors = shapes[rng.integers(len(shapes), size=len(rows)), STEPS // 2, 0]
-    mirror = np.array([[-1], [1], [1]], np.float32)
-    shapes[rows, :, 1] = (turns(normal(rng, 1, len(rows), 3)) @ donors * mirror)[:, None]
+    shapes[rows, :, 1] = (turns(normal(rng, 1, len(rows), 3)) @ donors * _MIRROR)[:, None]
     lowest = places[rows, :, 0, 1, 0].mean(axis=1) + uniform(rng, 2, 4, len(rows))
     places[rows, :, 1, 0, 0] = uniform(rng, 0, 3, len(rows), 1)
     places[rows, :, 1, 1, 0] = np.maximum(lowest, 4)[:, None]

@@ -9,12 +9,11 @@ from ishara.packs.manifest import NONE
 from ishara.recognition.inputs.sequence import Movements, mean_while_present, sequence_features
 from ishara_train.sequences.augmentation import Rng, retime, uniform, vary
 from ishara_train.sequences.clips import Clips
-from ishara_train.sequences.negatives import near_misses
+from ishara_train.sequences.negatives import near_misses, run_together
 
 DOUBT = np.array([[0.4], [0.02]])  # of which hand is dominant, and of its side
 # A near miss keeps this much of its sign, so that an odd signer's sign still ranks first among the real ones.
 KINSHIP = 0.15
-LOOSE = 1.1
 
 
 def one_hot(truths: Iterable[str], labels: Sequence[str]) -> Floats:
@@ -32,7 +31,7 @@ class Batches:
         self._none = one_hot([NONE], labels)[0]
         # The more signs a pack has, the more they mark out each other's limits, and the less room each has.
         self._non_sign_share = float(np.clip(1.3 / np.sqrt(len(labels)), 0.1, 0.5))
-        self._loose_share = min(LOOSE / len(labels) ** 0.5, 0.5)
+        self._loose_share = min(1.1 / len(labels) ** 0.5, 0.5)
 
     def draw(self, count: int) -> tuple[Floats, Floats]:
         """About `count` inputs, shuffled, with the probabilities that the net should give them."""
@@ -44,6 +43,7 @@ class Batches:
             non_signs //= 2
             others = rng.choice(len(self._other_chances), non_signs, p=self._other_chances)
             parts.append(self._with_faces(retime(rng, self._others.movements[others], self._loose_share)))
+            run_together(rng, parts[-1], share=0.6)
             targets.append(np.tile(self._none, (non_signs, 1)))
         sources = rng.integers(len(rows), size=round(1.5 * non_signs))
         spoiled = parts[0][sources]

@@ -8,6 +8,7 @@ import io
 import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from sklearn.cluster import KMeans
@@ -21,9 +22,8 @@ from ishara_train.sequences.clips import Clips
 
 FORMAT = 1
 AVERAGES_OF_A_SIGN, AVERAGES_OF_NONE = 10, 80
-CLIPS_IN_AN_AVERAGE = (
-    3  # so that a pack holds statistics, and nobody's own recording where that can be helped
-)
+CLIPS_IN_AN_AVERAGE = 3  # at least, where there are so many: a pack is to hold nobody's own recording
+POINTS_PER_PALM = 64
 
 
 @dataclass(frozen=True)
@@ -33,14 +33,14 @@ class Memory:
     averages: Clips
 
     def to_bytes(self) -> bytes:
-        movements, file = self.averages.movements[:], io.BytesIO()
+        movements, file = self.averages.movements, io.BytesIO()
         np.savez_compressed(
             file,
             *[weight.astype(np.float16) for weight in self.weights],
             format=FORMAT,
             labels=self.labels,
             average_labels=self.averages.labels,
-            points=np.rint(movements.points[:, ::2] * 64).clip(-32768, 32767).astype(np.int16),
+            points=np.rint(movements.points[:, ::2] * POINTS_PER_PALM).clip(-32768, 32767).astype(np.int16),
             present=movements.present[:, ::2].astype(bool),
             has_face=movements.has_face.astype(bool),
         )
@@ -49,12 +49,12 @@ class Memory:
     @classmethod
     def of_pack(cls, pack: Pack, file_name: str) -> "Memory":
         try:
-            with np.load((pack.folder or "") / file_name) as stored:  # type: ignore[operator]
+            with np.load(Path(pack.folder or "", file_name)) as stored:
                 if stored["format"] != FORMAT:
                     raise ValueError(f"its format is {stored['format']}")
                 count = sum(name.startswith("arr_") for name in stored.files)
                 movements = Movements(
-                    np.repeat(stored["points"], 2, axis=1) / np.float32(64),
+                    np.repeat(stored["points"], 2, axis=1) / np.float32(POINTS_PER_PALM),
                     np.repeat(stored["present"], 2, axis=1).astype(np.float32),
                     stored["has_face"].astype(np.float32),
                 )
@@ -64,7 +64,7 @@ class Memory:
                     [stored[f"arr_{index}"].astype(np.float32) for index in range(count)],
                     Clips(movements, labels, np.full(len(labels), "(averages)")),
                 )
-        except (OSError, KeyError, ValueError, TypeError, zipfile.BadZipFile) as error:
+        except (OSError, KeyError, ValueError, EOFError, zipfile.BadZipFile) as error:
             raise IsharaError(
                 f"The pack '{pack.manifest.name}' cannot be extended, as its {file_name} is missing or "
                 f"unreadable ({error}): use the architecture it was trained with, or train it again."

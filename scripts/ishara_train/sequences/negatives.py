@@ -32,6 +32,19 @@ def near_misses(rng: Rng, signs: Movements, donors: Movements) -> Changed:
     return np.concatenate(changed)
 
 
+def run_together(rng: Rng, others: Movements, share: float) -> None:
+    """Lets a share of the one-handed non-signs pass into another's shape, as letters do in spelling."""
+    single = np.flatnonzero(
+        (others.present[:, :, 0].min(axis=1) > 0) & (others.present[:, :, 1].max(axis=1) == 0)
+    )
+    rows = single[rng.random(len(single)) < share]
+    own, following = others.points[rows, :, 0], others.points[rng.permutation(single)[: len(rows)], :, 0]
+    following = following - following[..., WRIST : WRIST + 1] + own[..., WRIST : WRIST + 1]
+    since = np.linspace(0, 1, own.shape[1], dtype=np.float32) - uniform(rng, 0.1, 0.9, len(rows), 1)
+    changed = (0.5 + since / uniform(rng, 0.1, 0.5, len(rows), 1)).clip(0, 1)
+    others.points[rows, :, 0] = own + changed[..., None, None] * (following - own)
+
+
 def _palm_frames(hands: Floats) -> tuple[Floats, Floats]:
     """The palm's axes as columns, and the hand in them, in palm lengths from the wrist."""
     hands = hands - hands[..., WRIST : WRIST + 1]

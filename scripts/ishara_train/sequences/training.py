@@ -20,7 +20,7 @@ from ishara_train.sequences.clips import STORED_STEPS, Clips, collect, uses_face
 from ishara_train.sequences.memory import Memory, average
 
 BATCH = 64
-DRAW = 8 * BATCH  # augmented at once: enough to vectorise, and small enough to stay in the CPU's cache
+DRAW = 8 * BATCH  # clips augmented at once
 EPOCHS = 10
 SMOOTHING = 0.02
 MIXUP = 0.3
@@ -60,7 +60,7 @@ class SequenceArchitecture:
 
         batches = Batches(clips, labels, use_face, rng)
         representative = batches.draw(DRAW)[0][:200]
-        representative[0, 0, :2] = -LIMIT, LIMIT
+        representative[0, 0, :2] = -LIMIT, LIMIT  # so that the int8 input spans the whole range
         model = self.build(representative.shape[1:], len(labels))
         if memory:
             _recall(model, memory, labels)
@@ -90,7 +90,7 @@ class SequenceArchitecture:
 
     def steps(self, label_count: int, extending: bool) -> int:
         """By the number of signs, not of clips: every batch is made afresh, so no clip is seen twice."""
-        return round((150 if extending else 350) * label_count**0.5)
+        return round((150 if extending else 400) * label_count**0.5)
 
 
 def _feed(batches: Batches, rng: Rng) -> Iterator[tuple[Floats, Floats]]:

@@ -22,6 +22,7 @@ from ishara.recognition.words.track import MAX_GAP_S, Track
 READ_EVERY_S = 0.15
 WINDOWS_S = (0.7, 1.2, 2.0)
 SHORTEST_SIGN_S = 0.35
+RAISING_S = 0.4  # from the hand being seen to its reaching the place of the sign
 RUN_SCORE = 0.35  # begins a run, which lasts while its sign has half of this
 MIN_READINGS = 3
 ENOUGH_READINGS = 6  # a held or repeated sign is given without waiting for its end
@@ -78,7 +79,7 @@ class Spotter:
         spotted = self._read() if self._seen_s > self._read_s else None
         # A quick sign leaves few readings, which will do where the hands came up for it alone.
         if run := self._run:
-            alone = not self._given and run.start_s == self._unread_s
+            alone = not self._given and run.start_s - self._unread_s <= RAISING_S
             spotted = spotted or self._judge(run, 1 if alone else MIN_READINGS)
         self.reset()
         return spotted
