@@ -46,8 +46,12 @@ TRIALS = {
     "no-balancing": Trial(taught(), lambda sample: replace(sample, signer=None)),
     "no-depth": Trial(taught(), lambda sample: replace(sample, has_depth=False)),
     "ann": Trial(PoseArchitecture("ann")),
+    "no-familiarity": Trial(PoseArchitecture(familiarity=False)),
+    "no-invented": Trial(taught(invented_share=0), real_none=False),
     "no-real-none": Trial(taught(), real_none=False),
-    "softmax-only": Trial(taught(sloppy_share=0, invented_share=0), real_none=False),
+    "softmax-only": Trial(
+        replace(taught(sloppy_share=0, invented_share=0), familiarity=False), real_none=False
+    ),
 }
 
 

@@ -16,6 +16,7 @@ from ishara_train.architectures.base import Trained, TrainedNet
 from ishara_train.export import export_int8, float_net
 from ishara_train.poses import memory
 from ishara_train.poses.extension import Teacher, check_fits, with_rehearsal
+from ishara_train.poses.familiarity import with_familiarity
 from ishara_train.poses.gathering import gather, hands_needed
 from ishara_train.poses.lessons import Lessons, Syllabus, targets_for
 from ishara_train.poses.pose_set import PoseSet
@@ -33,9 +34,21 @@ MIN_EXAMPLES_A_POSE = 4  # large data gets longer training, in proportion
 REPRESENTATIVE_ROWS = 1000
 
 
-def _model(architecture: str, features: int, labels: Sequence[str]) -> Any:
+@dataclass(frozen=True)
+class _Course:
+    """A net, and what it is about to learn."""
+
+    architecture: str
+    spec: NetSpec
+    poses: PoseSet
+    model: Any
+    teacher: Teacher | None = None
+
+
+def _model(architecture: str, spec: NetSpec) -> Any:
+    shape = pose_features(np.zeros((1, spec.hands, 21, 3)), spec.depth).shape[1:]
     hidden = HIDDEN_LAYERS[architecture]()
-    return keras.Sequential([keras.Input((features,)), *hidden, keras.layers.Dense(len(labels))])
+    return keras.Sequential([keras.Input(shape), *hidden, keras.layers.Dense(len(spec.labels))])
 
 
 def _spec(architecture: str, poses: PoseSet, depth: bool) -> NetSpec:
@@ -55,6 +68,7 @@ class PoseArchitecture:
     name: str = "pose"  # of its HIDDEN_LAYERS
     syllabus: Syllabus = field(default_factory=Syllabus)
     examples_a_sign: int = 16_000
+    familiarity: bool = True
     hands: int | None = None  # None: as many as the data shows
     needs = Needs(hands=2)
     moving = False
@@ -64,60 +78,47 @@ class PoseArchitecture:
     ) -> Trained:
         rng = np.random.default_rng(seed)
         keras.utils.set_random_seed(seed)
-        if base is not None:
-            return self._extend(base, samples, watch, rng)
+        course = self._begin(samples, rng) if base is None else self._resume(base, samples, rng)
+        spec, poses, model, teacher = course.spec, course.poses, course.model, course.teacher
+        lessons = Lessons(poses, spec, self.syllabus, rng)
+        examples = max(self.examples_a_sign * len(spec.labels), MIN_EXAMPLES_A_POSE * len(poses))
+        watched = _watched(watch, spec)
+        if teacher is None:
+            history = teach(model, lessons.take, examples, LEARNING_RATE, watched)
+        else:
+            history = teach(
+                model,
+                lambda count: teacher.mark(*lessons.take(count)),
+                examples // 2,
+                EXTENDING_RATE,
+                watched,
+            )
+
+        kept = memory.Memory(course.architecture, model.get_weights(), summarise(poses, rng))
+        if self.familiarity:
+            model = with_familiarity(model, poses, spec.depth, rng)
+        representative, _ = lessons.take(REPRESENTATIVE_ROWS)
+        net = TrainedNet(spec, export_int8(model, representative), float_net(model))
+        return Trained((net,), history, {memory.FILE: kept.encode()})
+
+    def _begin(self, samples: Sequence[Sample], rng: np.random.Generator) -> _Course:
         depth = all(sample.has_depth for sample in samples)
         hands = self.hands or hands_needed(samples)
         poses = gather(with_mishaps(samples, rng) if hands == 2 else samples, hands, depth)
         spec = _spec(self.name, poses, depth)
-        take = Lessons(poses, spec, self.syllabus, rng).take
-        model = _model(self.name, take(1)[0].shape[1], spec.labels)
-        history = teach(model, take, self._examples(poses, spec), LEARNING_RATE, _watched(watch, spec))
-        return _finish(
-            model, spec, take, history, memory.Memory(self.name, model.get_weights(), summarise(poses, rng))
-        )
+        return _Course(self.name, spec, poses, _model(self.name, spec))
 
-    def _extend(
-        self, base: Pack, samples: Sequence[Sample], watch: Sequence[Sample], rng: np.random.Generator
-    ) -> Trained:
+    def _resume(self, base: Pack, samples: Sequence[Sample], rng: np.random.Generator) -> _Course:
         old, old_spec = memory.recall(base), base.manifest.nets[0]
         check_fits(base, samples)
         added = gather(samples, old_spec.hands, old_spec.depth)
         poses = with_rehearsal(added, old.summary, old_spec.depth, rng)
         spec = _spec(old.architecture, poses, old_spec.depth)
-        old_model, model = (
-            _model(old.architecture, len(old.weights[0]), each.labels) for each in (old_spec, spec)
-        )
+        old_model, model = _model(old.architecture, old_spec), _model(old.architecture, spec)
         old_model.set_weights(old.weights)
         teacher = Teacher(old_model, old_spec, spec, added)
         teacher.start(model)
-        lessons = Lessons(poses, spec, self.syllabus, rng)
-
-        def take(count: int) -> Examples:
-            return teacher.mark(*lessons.take(count))
-
-        history = teach(model, take, self._examples(poses, spec) // 2, EXTENDING_RATE, _watched(watch, spec))
-        return _finish(
-            model,
-            spec,
-            lessons.take,
-            history,
-            memory.Memory(old.architecture, model.get_weights(), summarise(poses, rng)),
-        )
-
-    def _examples(self, poses: PoseSet, spec: NetSpec) -> int:
-        return max(self.examples_a_sign * len(spec.labels), MIN_EXAMPLES_A_POSE * len(poses))
-
-
-def _finish(
-    model: Any,
-    spec: NetSpec,
-    take: Callable[[int], Examples],
-    history: dict[str, list[float]],
-    kept: memory.Memory,
-) -> Trained:
-    net = TrainedNet(spec, export_int8(model, take(REPRESENTATIVE_ROWS)[0]), float_net(model))
-    return Trained((net,), history, {memory.FILE: kept.encode()})
+        return _Course(old.architecture, spec, poses, model, teacher)
 
 
 ARCHITECTURE = PoseArchitecture()

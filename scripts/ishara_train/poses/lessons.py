@@ -12,6 +12,7 @@ from ishara_train.poses.negatives import invent
 from ishara_train.poses.pose_set import PoseSet
 
 CHUNK = 1024  # so many poses stay in the processor's cache
+SLOPPY_DOUBT = 0.15  # how much of a sloppy sign's target is `none`
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,6 @@ class Syllabus:
 
     variation: Variation = field(default_factory=Variation)
     sloppy_share: float = 0.15
-    sloppy_doubt: float = 0.4  # how much of a sloppy sign's target is `none`
     invented_share: float = 0.12
     real_none_share: float = 0.08
 
@@ -42,7 +42,7 @@ class Lessons:
         self._spec, self._rng = spec, rng
         signs = poses[poses.labels != NONE]
         parts = [
-            _Part(signs, syllabus.sloppy_share, SLOPPY, syllabus.sloppy_doubt),
+            _Part(signs, syllabus.sloppy_share, SLOPPY, SLOPPY_DOUBT),
             _Part(invent(signs, spec.depth, rng), syllabus.invented_share, syllabus.variation),
             _Part(poses[poses.labels == NONE], syllabus.real_none_share, syllabus.variation),
         ]

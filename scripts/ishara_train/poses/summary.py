@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.cluster.vq import vq
+from scipy.cluster.vq import kmeans, vq
 
 from ishara.observation import Floats
 from ishara.packs.manifest import NONE
@@ -27,11 +27,8 @@ class Summary(NamedTuple):
 
 
 def _clusters(rows: Floats, count: int, rng: np.random.Generator) -> list[Floats]:
-    centres = rng.choice(rows, count, replace=False)
-    for _ in range(8):
-        nearest, _ = vq(rows, centres)
-        clusters = [rows[nearest == index] for index in np.unique(nearest)]
-        centres = np.array([cluster.mean(axis=0) for cluster in clusters])
+    nearest, _ = vq(rows, kmeans(rows, count, iter=1, seed=rng)[0])
+    clusters = [rows[nearest == index] for index in np.unique(nearest)]
     # A cluster of one or two poses would store somebody's own hand.
     return [cluster for cluster in clusters if len(np.unique(cluster, axis=0)) >= MIN_DISTINCT] or [rows]
 
