@@ -1,6 +1,6 @@
 """What a camera gives, and what the tracker, the data readers and recordings make of it."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
 
 import numpy as np
@@ -56,6 +56,10 @@ class Needs:
     pooled: bool = False
     picture: bool = False
     face: bool = False
+    touching: bool = False  # a held sign may hide a second hand against the first
+
+    def __or__(self, other: "Needs") -> "Needs":
+        return Needs(*map(max, astuple(self), astuple(other)))
 
 
 def palm_length_px(points_px: Floats) -> float:

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from ishara.cameras.files import read_video
+from ishara.cameras.files import read_photo, read_video
 from ishara.observation import Frame, Needs
 from ishara.vision import landmarks
 from ishara.vision.picture_net import PictureNet
@@ -107,3 +107,15 @@ def test_a_real_signer_at_kiosk_distance(shared_data):
     ]
     assert all(len(observation.hands) == 2 for observation in seen[25:40])
     assert seen[30].face.points.mean(axis=0) == pytest.approx([0.5, 0.25], abs=0.05)
+
+
+def test_touching_hands_are_told_apart_on_request(shared_data):
+    def pairs_found(needs):
+        photos = sorted((shared_data / "train/isl-letters/karthikeyu").glob("[ABDKMNPRTX]/*"))[::25]
+        tracker, count = Tracker(), 0
+        for bgr in (read_photo(photo).bgr for photo in photos):
+            tracker.forget()
+            count += len([tracker.track(Frame(n / 10, bgr), needs) for n in range(4)][-1].hands) == 2
+        return count
+
+    assert pairs_found(Needs(2, touching=True)) > pairs_found(Needs(2))

@@ -7,11 +7,12 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from ishara.observation import FINGERS, WRIST, Frame, Needs, Observation, Pixels
+from ishara.observation import Frame, Needs, Observation, Pixels
 from ishara.vision.landmarks import LandmarkReader, Sighting
 from ishara.vision.palms import PalmFinder
 from ishara.vision.region import Region, around_hand, whole_frame
 from ishara.vision.store import read_network
+from ishara.vision.touching import MIN_SECOND_HAND_SIZE, SECOND_HAND_APART, look_beside
 
 # The palm net misses a hand that fills the picture, so it also looks from further away.
 ZOOMS_OUT = (1.0, 1.8, 3.0)
@@ -21,8 +22,6 @@ MIN_PRESENCE = 0.6
 SURE_PRESENCE = 0.95
 MAX_CANDIDATES = 4  # a look
 MAX_HANDS = 2
-SAME_HAND_WITHIN = 0.14  # of the region's side; different looks can pose one hand quite differently
-MIN_SECOND_HAND_SIZE = 0.45  # of the first; anything smaller is a finger taken for a hand, or far behind
 
 
 class PhotoReader:
@@ -57,10 +56,7 @@ class PhotoReader:
             if self._add_hands(bgr, bgr, look, found):
                 break
         if len(found) == 1:
-            # Beside a hand that touches it, the palm net overlooks the second, so the first is blotted out.
-            blotted = _blot_out(bgr, found[0])
-            nearby = replace(found[0].region, side_px=found[0].region.side_px * 2.5, turn_rad=0.0)
-            self._add_hands(bgr, blotted, nearby, found)
+            self._add_hands(bgr, *look_beside(bgr, found[0]), found)
         largest_px = max((hand.region.side_px for hand in found), default=0.0)
         return [hand for hand in found if hand.region.side_px > MIN_SECOND_HAND_SIZE * largest_px]
 
@@ -69,7 +65,7 @@ class PhotoReader:
         sure = False
         for palm in self._palms.find(searched, look, MIN_PALM_SCORE)[:MAX_CANDIDATES]:
             hand = self._settle(bgr, palm.hand)
-            twins = [other for other in found if other.is_near(hand, SAME_HAND_WITHIN)]
+            twins = [other for other in found if other.is_near(hand, SECOND_HAND_APART)]
             if hand.presence > max((twin.presence for twin in twins), default=MIN_PRESENCE):
                 found[:] = [other for other in found if other not in twins] + [hand]
             sure |= palm.score > SURE_PALM_SCORE and hand.presence > SURE_PRESENCE
@@ -103,13 +99,6 @@ def _looks(bgr: Pixels) -> Iterator[Region]:
         yield whole_frame(bgr, zoom_out)
     yield replace(whole_frame(bgr, 1.4), mirrored=True)
     yield whole_frame(bgr, 0.55)  # someone standing far off
-
-
-def _blot_out(bgr: Pixels, hand: Sighting) -> Pixels:
-    blotted, points = bgr.copy(), hand.points_px[:, :2].astype(np.int32)
-    colour, thickness_px = cv2.mean(bgr), max(round(hand.region.side_px * 0.13), 1)
-    cv2.polylines(blotted, [points[[WRIST, *finger]] for finger in FINGERS], False, colour, thickness_px)
-    return blotted
 
 
 def _observation(frame: Frame, hands: list[Sighting], needs: Needs) -> Observation:

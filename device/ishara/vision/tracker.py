@@ -6,11 +6,12 @@ from functools import cached_property
 
 from ishara.observation import Face, Frame, Needs, Observation
 from ishara.vision.faces import FaceFinder
-from ishara.vision.landmarks import LandmarkReader
+from ishara.vision.landmarks import LandmarkReader, Sighting
 from ishara.vision.palms import Palm, PalmFinder
 from ishara.vision.region import Region
-from ishara.vision.search import Search
+from ishara.vision.search import MIN_PALM_SCORE, Search
 from ishara.vision.store import read_network
+from ishara.vision.touching import MIN_SECOND_HAND_SIZE, SECOND_HAND_APART, look_beside
 from ishara.vision.track import Track, prominence
 
 MAX_HANDS = 2
@@ -21,6 +22,7 @@ REMEMBER_S = 0.6  # a hand found again within this time keeps its identity
 REMEMBER_WITHIN = 2.5  # of its region's side
 KNOWN_OVERLAP = 0.5
 DISPLACE_AT = 1.4  # times the prominence of the weakest tracked hand
+BESIDE_EVERY_S = 0.2
 FACE_EVERY_S = 1.0
 FACE_KEPT_S = 3.0  # a signing hand often hides the face
 # How long a changing hand may go unread, against a hand that signs words. Letters differ by one finger.
@@ -50,6 +52,8 @@ class Tracker:
         self._time_s = frame.time_s
         self._follow(frame, needs)
         self._look_for_more(frame, needs)
+        if needs.touching:
+            self._look_beside(frame, needs)
         self._tracks.sort(key=lambda track: -prominence(track.region))
         height_px, width_px = frame.bgr.shape[:2]
         return Observation(
@@ -67,7 +71,7 @@ class Tracker:
         self._tracks: list[Track] = []
         self._lost: list[Track] = []
         self._face: Face | None = None
-        self._face_sought_s = self._face_found_s = -math.inf
+        self._face_sought_s = self._face_found_s = self._beside_sought_s = -math.inf
 
     def _follow(self, frame: Frame, needs: Needs) -> None:
         kept: list[Track] = []
@@ -91,7 +95,18 @@ class Tracker:
         for palm in self._search.palms(frame, tracked, all_found, just_lost):
             known = any(palm.hand.overlap(track.region) > KNOWN_OVERLAP for track in self._tracks)
             if not known and self._has_room_for(palm.hand):
-                self._confirm(frame, palm, needs)
+                self._adopt(frame, self._landmarks.read(frame.bgr, palm.hand, needs.pooled), palm)
+
+    def _look_beside(self, frame: Frame, needs: Needs) -> None:
+        raised = [track for track in self._tracks if not track.region.hangs]
+        if len(raised) != 1 or frame.time_s - self._beside_sought_s < BESIDE_EVERY_S:
+            return
+        self._beside_sought_s, first = frame.time_s, raised[0].sighting
+        for palm in self._palms.find(*look_beside(frame.bgr, first), MIN_PALM_SCORE)[:2]:
+            second = self._landmarks.read(frame.bgr, palm.hand, needs.pooled)
+            large = second.region.side_px > MIN_SECOND_HAND_SIZE * first.region.side_px
+            if large and not second.is_near(first, SECOND_HAND_APART) and self._adopt(frame, second, palm):
+                return
 
     def _has_room_for(self, hand: Region) -> bool:
         return (
@@ -99,14 +114,14 @@ class Tracker:
             < MAX_HANDS
         )
 
-    def _confirm(self, frame: Frame, palm: Palm, needs: Needs) -> None:
-        sighting = self._landmarks.read(frame.bgr, palm.hand, needs.pooled)
+    def _adopt(self, frame: Frame, sighting: Sighting, palm: Palm) -> bool:
         known = any(sighting.is_near(track.sighting, SAME_HAND_WITHIN) for track in self._tracks)
         if sighting.presence < MIN_PRESENCE or known or not self._has_room_for(sighting.region):
-            return
+            return False
         if len(self._tracks) == MAX_HANDS:
             self._tracks.remove(min(self._tracks, key=lambda track: prominence(track.region)))
         self._tracks.append(Track(self._identity_at(sighting.region), frame, sighting, palm.hand))
+        return True
 
     def _identity_at(self, region: Region) -> int:
         nearest = min(self._lost, key=lambda track: track.region.distance_px(region), default=None)

@@ -1,0 +1,19 @@
+"""Finding a second hand that touches the first, which the palm net overlooks until the first is hidden."""
+
+import cv2
+import numpy as np
+
+from ishara.observation import FINGERS, WRIST, Pixels
+from ishara.vision.landmarks import Sighting
+from ishara.vision.region import Region
+
+MIN_SECOND_HAND_SIZE = 0.45  # of the first; anything smaller is a finger taken for a hand, or far behind
+SECOND_HAND_APART = 0.14  # of the region's side; different looks can pose one hand quite differently
+
+
+def look_beside(bgr: Pixels, hand: Sighting) -> tuple[Pixels, Region]:
+    """The picture with the hand blotted out, and where in it to search."""
+    blotted, points, region = bgr.copy(), hand.points_px[:, :2].astype(np.int32), hand.region
+    colour, thickness_px = cv2.mean(bgr), max(round(region.side_px * 0.13), 1)
+    cv2.polylines(blotted, [points[[WRIST, *finger]] for finger in FINGERS], False, colour, thickness_px)
+    return blotted, Region(region.x_px, region.y_px, region.side_px * 2.5)
