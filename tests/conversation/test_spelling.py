@@ -87,6 +87,11 @@ def test_a_moments_misreading_does_not_double_a_letter():
     assert visitor.lower().words == ["BUS"]
 
 
+@pytest.mark.parametrize(("start", "word"), [("GA", "GATE"), ("KI", "KISTE")])
+def test_a_half_formed_letter_is_dropped_only_where_that_leaves_a_listed_word(start, word):
+    assert Visitor().spell(start, 3).hold("S", 0.7).move(0.3, "T").move(3).hold("E", 3).end().words == [word]
+
+
 def test_a_pause_on_the_way_between_two_slow_letters_is_taken_back():
     visitor = Visitor().hold("B", 2).hold("E", 0.3).hold("A", 2).hold("R", 2)
     assert visitor.lower().words == ["BAR"]

@@ -10,11 +10,11 @@ from ishara.packs.pack import Pack
 from ishara.recognition.alphabet import Alphabet, Glance
 from ishara.recognition.hold import Hold
 from ishara.recognition.posture import Posture
-from ishara.recognition.smoother import Smoother
+from ishara.recognition.smoother import REJECTED_S, Smoother
 from ishara.recognition.strokes import STROKES, Pen
 from ishara.recognition.trail import Trail
 
-# A hand that has changed less than this is not read again, until its reading is so old.
+# Once its sign is decided, a hand that has changed less than this is not read again for this long.
 UNCHANGED = 0.04
 FRESH_S = 0.15
 PICTURED_SHARE = 0.7  # some people's I leans as far, so the word list may still settle it
@@ -103,7 +103,8 @@ class Fingerspelling:
         return Letter("given", hold, since_s)
 
     def _read(self, observation: Observation, hands: Sequence[Hand], posture: Posture) -> Glance:
-        if self._last_read:
+        forming = self.smoother.forming
+        if self._last_read and (forming is None or forming.held_s > REJECTED_S):
             earlier, glance = self._last_read
             if posture.time_s - earlier.time_s < FRESH_S and posture.reshaped(earlier) < UNCHANGED:
                 return glance

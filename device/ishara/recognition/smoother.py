@@ -93,6 +93,8 @@ class Smoother:
         hold.sure = self._is_sure(hold)
         if hold.sure or (hold.held_s >= DOUBTFUL_HOLDS * self._hold_s and hold.sureness >= DOUBTFUL_SURENESS):
             hold.posture = posture
+            if self.given:
+                self.given.glided = not self._stirred
             self._restart(hold)
             return "given", hold
         return ("rejected", hold) if hold.held_s - elapsed_s < REJECTED_S <= hold.held_s else None

@@ -11,7 +11,7 @@ from ishara.packs.pack import Pack
 from ishara.recognition.announcer import Announcer
 from ishara.recognition.attention import Focus
 from ishara.recognition.fingerspelling import Fingerspelling, Letter
-from ishara.recognition.fleeting import PAUSE_S, fleeting
+from ishara.recognition.fleeting import PAUSE_S, fleeting, half_formed, is_split
 from ishara.recognition.hold import Hold
 from ishara.recognition.intent import MAX_HOLD_S, is_deliberate
 from ishara.recognition.posture import Posture
@@ -104,7 +104,7 @@ class Speller:
     def _join_split_holds(self) -> None:
         """A moment's misreading in the middle of a letter, once taken back, must not leave it doubled."""
         for earlier, later in list(pairwise(self.holds)):
-            if earlier.sign == later.sign and not earlier.repeatable:
+            if is_split(earlier, later):
                 later.absorb(earlier)
                 self.holds.remove(earlier)
                 self.announcer.withdraw([earlier])
@@ -138,6 +138,14 @@ class Speller:
         self.withdraw(fleeting(self.holds).__contains__)
         self._join_split_holds()
         self.decode()
+        suspects = half_formed(self.holds)
+        others = [hold for hold in self.holds if hold not in suspects]
+        if suspects and self._is_listed(others) and not self._is_listed(self.holds):
+            self.withdraw(suspects.__contains__)
+
+    def _is_listed(self, holds: Sequence[Hold]) -> bool:
+        """Exactly as signed, with no runner-up."""
+        return self.decoder.decode([[(self.alphabet.signs[hold.sign], 1.0)] for hold in holds]).known
 
     def undo(self) -> str:
         removed = self.alphabet.written(self.holds.pop().sign)
