@@ -8,7 +8,7 @@ from ishara.recognition.posture import Posture
 
 UPRIGHT_DEG, HANGING_DEG = 60, 125
 # Shares of the picture's height. Some letters point down or sideways too, but higher up.
-HANGING_SHARE, LYING_SHARE = 0.68, 0.78
+RESTING_SHARE, HANGING_SHARE, LYING_SHARE = 0.6, 0.68, 0.78
 LOWERED = 3.0  # palm lengths below the last sign
 PARTNER_SIZE = 0.65  # a smaller hand than this share of the signer's is somebody else's
 PARTNER_REACH = 9.0  # palm lengths
@@ -25,6 +25,7 @@ class Seen:
     hand: Hand
     posture: Posture
     raised: bool
+    low: bool
     lying: bool  # as on a counter
     prominence: float
 
@@ -52,7 +53,7 @@ def _survey(observation: Observation) -> list[Seen]:
         raised = depth_share < HANGING_SHARE or posture.lean_deg() < HANGING_DEG
         lying = depth_share > LYING_SHARE and posture.lean_deg() > UPRIGHT_DEG
         prominence = posture.size_px * (1.5 - min(max(depth_share, 0), 1))
-        survey.append(Seen(hand, posture, raised, lying, prominence))
+        survey.append(Seen(hand, posture, raised, depth_share > RESTING_SHARE, lying, prominence))
     return sorted(survey, key=lambda seen: (seen.raised, seen.prominence), reverse=True)
 
 
@@ -128,7 +129,7 @@ class Attention:
         signed = self._signed
         if signed is None:
             return seen.raised
-        if _is_resting(seen.posture, signed):
+        if seen.low and _is_resting(seen.posture, signed):
             return False
         return seen.raised or _drop(signed, seen.posture) < LOWERED / 3
 

@@ -26,6 +26,7 @@ class Hold:
     sureness_sum: float = 0.0
     sure: bool = False  # the pack has accepted it for a whole hold's time
     repeatable: bool = False  # the hand left it in a way that lets the same sign follow
+    travel: float = 0.0  # palm lengths that the hand drifted meanwhile
     glided: bool = False  # it became the next sign with no visible movement
     drawn: bool = False  # made by a stroke, so its length is only nominal
     company_s: float = 0.0  # how long a hand that the sign does not need was beside it
@@ -61,6 +62,7 @@ class Hold:
         self.sure_s += earlier.sure_s
         self.confidence_sum += earlier.confidence_sum
         self.sureness_sum += earlier.sureness_sum
+        self.travel += earlier.travel
         self.sure |= earlier.sure
 
     def suits(self, glance: Glance) -> bool:

@@ -13,7 +13,8 @@ VARIED_SIGNS = 3
 # The seconds of confident holding that a listed word, a name, and a scrap of one or two shapes need.
 WORD_S, NAME_S, SCRAP_S = 0.7, 1.1, 0.8
 SCRAP_S_PER_OTHER_S = 2.5  # and more, for the time in which the hand did something else
-BEYOND_DOUBT_S = 2.0
+SCRAP_S_PER_PALM = 0.5  # and for how far it drifted
+BEYOND_DOUBT_S, PAIR_S = 2.0, 1.5  # always enough: for anything, and for two different letters
 WORD_HELD_SHARE = 0.4
 RAISING_S = 0.4  # raising and lowering the hand belong to any word
 MAX_GAP_S = 1.0  # more than this between two letters is a hesitation, and counts no further
@@ -43,4 +44,7 @@ def is_deliberate(
         return evidence_s >= (WORD_S if known else NAME_S) and held_s >= WORD_HELD_SHARE * (
             held_s + between_s
         )
-    return evidence_s >= min(SCRAP_S + SCRAP_S_PER_OTHER_S * (between_s + held_s - sure_s), BEYOND_DOUBT_S)
+    other_s = between_s + sum(hold.end_s - hold.start_s for hold in holds) - sure_s
+    travel = sum(hold.travel for hold in holds)
+    needed_s = SCRAP_S + SCRAP_S_PER_OTHER_S * other_s + SCRAP_S_PER_PALM * travel
+    return evidence_s >= min(needed_s, PAIR_S if signs == len(holds) == 2 else BEYOND_DOUBT_S)

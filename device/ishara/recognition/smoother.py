@@ -22,7 +22,7 @@ REVISION_LEAD = 1.3
 RELEASES = ((0.55, 0.17), (0.9, 0.45))
 BOUNCE_GROWTH = 0.45  # a hand that bounces towards the camera grows by this share for each palm length
 DRIFT_S = 0.5
-SETTLED_SPEED = 0.9
+SETTLED_SPEED, JITTER_SPEED = 0.9, 0.3  # palm lengths a second
 
 Verdict = tuple[Literal["given", "revised", "rejected"], Hold]
 
@@ -101,6 +101,7 @@ class Smoother:
 
     def _prolong(self, hold: Hold, elapsed_s: float, trail: Trail, glance: Glance) -> Verdict | None:
         hold.add(glance, trail.postures[-1].time_s, elapsed_s)
+        hold.travel += max(trail.speed - JITTER_SPEED, 0) * elapsed_s
         hold.sure = self._is_sure(hold)
         earlier = trail.ago(DRIFT_S)
         if glance.best == hold.sign and earlier.time_s > hold.posture.time_s:
