@@ -111,7 +111,7 @@ def test_a_real_signer_at_kiosk_distance(shared_data):
 
 def test_touching_hands_are_told_apart_on_request(shared_data):
     def pairs_found(needs):
-        photos = sorted((shared_data / "train/isl-letters/karthikeyu").glob("[ABDKMNPRTX]/*"))[::25]
+        photos = sorted((shared_data / "check/isl-letters/tejas").glob("[ABDKMNPRTX]/*"))[::15]
         tracker, count = Tracker(), 0
         for bgr in (read_photo(photo).bgr for photo in photos):
             tracker.forget()
