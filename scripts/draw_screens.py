@@ -40,7 +40,13 @@ def visit(pack: Pack) -> list[Scene]:
     undo = replace(seeing(idle, CONTROLS["undo"].points()), word="PAPADIN", control="undo", held_progress=0.6)
     counting = replace(idle, word=SURNAME, speak_in_s=2.0, countdown_share=0.66)
     said = replace(idle, message=SURNAME, spoken=SURNAME)
-    offered = replace(seeing(said, asl_pose("T")), word="GAT", offers=("GATE", "GATES", "GATHER"))
+    offered = replace(
+        seeing(said, asl_pose("E")),
+        word="GAT",
+        held="E",
+        held_progress=0.6,
+        offers=("GATE", "GATES", "GATHER"),
+    )
     options = (Option("repeat"), Option("clear"), Option("call_staff"))
     menu = replace(seeing(said, CONTROLS["options"].points()), menu=options, chosen_option=2)
     replied = replace(said, reply=REPLY, staff="coming")
@@ -52,7 +58,7 @@ def visit(pack: Pack) -> list[Scene]:
         ("The 20th letter", long, 2),
         ("Hand lowered", counting, 0),
         ("Spoken", said, 0),
-        ("A second word, with offers", offered, 2),
+        ("A second word", offered, 5),
         ("The menu", menu, 0),
         ("Staff are called", replace(said, staff="called"), 0),
         ("Their reply", replied, 0),
@@ -107,7 +113,7 @@ def main(out: Path) -> None:
         *in_language("arsl", ("ا", "ب"), "القاهرة", "البوابة B12 (الساعة 14:35)"),
     ]
     pictures = {
-        "screen": draw(scenes[7], HDMI).reduce(2),
+        "screen": draw((*scenes[7][:2], 0), HDMI).reduce(2),
         "screen-visit-128x64": sheet(scenes, OLED, 2, 4),
         "screen-visit-240x240": sheet(scenes, LCD, 1, 4),
         "screen-visit-1080p": sheet(scenes, HDMI, 0.25, 4),

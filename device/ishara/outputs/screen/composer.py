@@ -79,9 +79,9 @@ class Composer:
         largest_px = min(self._layout.text_px[0] * 2 // 3, _size(area)[1] * 3 // 4)
         yield area, Text(fit(text, _size(area), largest_px, SMALLEST_PX, self._type), ink)
 
-    def _beside_picture(self) -> tuple[Area, Area]:
+    def _beside_picture(self, parts: int = 3) -> tuple[Area, Area]:
         width, height = _size(self._stage)
-        return _split(self._stage, min(height, width // 3), self._layout.gap_px)
+        return _split(self._stage, min(height, width // parts), self._layout.gap_px)
 
     def _body(self) -> Placed:
         view, stage, prompts = self._view, self._stage, self._prompts
@@ -171,7 +171,8 @@ class Composer:
         yield self._stage, Text(pages[page], "ink", "start" if len(pages) > 1 else "centre")
 
     def _guide(self) -> Placed:
-        view, (picture, words) = self._view, self._beside_picture()
+        view = self._view
+        picture, words = self._beside_picture(2 if view.target_label else 3)
         target = next((sign for sign in self._signs if sign.label == view.target_label), None)
         if target and target.pose:
             yield picture, Target(target)
