@@ -55,6 +55,7 @@ class Classifier:
             hands=max(spec.hands for spec in specs),
             pooled=any(INPUTS[spec.input].pooled for spec in specs),
             picture=any(INPUTS[spec.input].picture for spec in specs),
+            touching=any(spec.hands > 1 for spec in specs),
         )
         self._voters = [
             _Voter(
