@@ -8,6 +8,7 @@ from ishara.events import Undo, Word
 from ishara.packs.pack import load_pack
 from ishara.pipeline import Pipeline
 from ishara.recognition.conversation import Conversation
+from ishara.recognition.gestures import gestures_among
 from ishara.recognize import Recognizer
 from ishara.settings import Settings
 
@@ -54,3 +55,10 @@ def test_undo_a_pause_and_the_menu_work_through_the_camera():
 )
 def test_real_videos(shared_data, video, text):
     assert Recognizer([load_pack("asl")]).recognize(str(shared_data / video)).text == text
+
+
+@pytest.mark.parametrize(
+    ("name", "shaken"), [("asl", set()), ("asl-digits", set()), ("arsl", {"undo"}), ("isl", {"undo"})]
+)
+def test_the_controls_that_each_pack_needs_shaken(name, shaken):
+    assert gestures_among(load_pack(name).manifest.signs) == shaken

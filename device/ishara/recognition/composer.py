@@ -1,7 +1,9 @@
 """The open word in one sign language, whether it is spelled or signed, and which of the two it is."""
 
 import math
+import operator
 from collections.abc import Sequence
+from functools import reduce
 
 from ishara.events import Cancel, Event, Sign, Undo
 from ishara.observation import Needs, Observation
@@ -38,12 +40,7 @@ class Composer:
             decoder = Decoder(still, site_words, settings.conversation.patterns)
             self._speller = Speller(still, decoder, settings.conversation.hold_s)
             needs += [classifier.needs for classifier in self._speller.alphabet.classifiers]
-        self.needs = Needs(
-            hands=max(need.hands for need in needs),
-            pooled=any(need.pooled for need in needs),
-            picture=any(need.picture for need in needs),
-            face=any(need.face for need in needs),
-        )
+        self.needs: Needs = reduce(operator.or_, needs)
         self.two_handed = bool(self._speller and self._speller.hand_count > 1)  # its letters, that is
         self.gesture_signs = gestures_among(sign for pack in still for sign in pack.manifest.signs)
         self._signed: tuple[Utterance, ...] = ()  # one word sign, or close ones to choose from

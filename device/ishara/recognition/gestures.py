@@ -46,7 +46,9 @@ def gestures_among(signs: Iterable[SignSpec]) -> frozenset[Gesture]:
     A fist with its thumb out counts whichever way it points, since that varies by region.
     """
     found: set[Gesture] = set()
-    for posture in (Posture.measure(0.0, np.array(sign.pose[0])) for sign in signs if len(sign.pose) == 1):
+    for posture in (
+        Posture.measure(0.0, np.array(sign.pose[0]), rightness=1.0) for sign in signs if len(sign.pose) == 1
+    ):
         fingers = range(KNUCKLES[INDEX], TIPS[LITTLE] + 1)
         if _is_fist(posture) and min(posture.span(TIPS[THUMB], point) for point in fingers) > THUMB_OUT:
             found.add("undo")
