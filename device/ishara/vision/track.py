@@ -27,8 +27,9 @@ SETTLED_OVERLAP = 0.7
 # Blur lowers the net's presence score for a few frames, in which its points are still good enough to follow.
 SURE_PRESENCE, DOUBTFUL_PRESENCE = 0.5, 0.2
 MAX_DOUBT_S = 0.25
-# The net can take a fist's fingers for a whole small hand, and stay sure of it. Only the palm net mends that.
-COLLAPSED = 0.6
+# A hand that turns towards the camera can shrink at each reading, until the net is sure that one knuckle
+# is a hand. Only the palm net mends that, so a hand this far below its recent size counts as lost.
+COLLAPSED, SIZE_MEMORY_S = 0.55, 2.0
 
 
 def prominence(hand: Region) -> float:
@@ -42,6 +43,7 @@ class Track:
         self.sighting = sighting
         self.time_s = self._sure_s = frame.time_s
         self._velocity_px_per_s = (0.0, 0.0)
+        self._full_side_px = sighting.region.side_px
         self._keep(frame, sighting, looked_at)
 
     @property
@@ -56,7 +58,9 @@ class Track:
             self._sure_s = self.time_s
         if sighting.presence < DOUBTFUL_PRESENCE or frame.time_s - self._sure_s > MAX_DOUBT_S:
             return False
-        if sighting.region.side_px < COLLAPSED * looked_at.side_px:
+        fading = math.exp((self._read_s - frame.time_s) / SIZE_MEMORY_S)
+        self._full_side_px = max(sighting.region.side_px, self._full_side_px * fading)
+        if sighting.region.side_px < COLLAPSED * self._full_side_px:
             return False
         self._keep(frame, sighting, looked_at)
         return True
