@@ -7,7 +7,8 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 DEVICE_PACKAGES := python3-venv espeak-ng alsa-utils fonts-noto-core libfribidi0
 TEST_PACKAGES := libgomp1 chromium mosquitto openssl shellcheck systemd hunspell-ar hunspell-bn wamerican
 
-.PHONY: demo test lint trainer packs benchmark test-aarch64 test-python313 test-tflite-runtime clean
+.PHONY: demo test lint trainer packs benchmark clean
+.PHONY: test-aarch64 test-python313 test-bookworm test-tflite-runtime test-installer
 
 demo: .venv/device
 	$(BIN)/ishara demo HELLO --out demo-out
@@ -34,13 +35,19 @@ test-aarch64: .venv/test
 	scripts/checks/aarch64.sh $(VIDEO)
 
 test-python313: .venv/test
-	scripts/checks/python313.sh
+	scripts/checks/device_tests.sh trixie
+
+test-bookworm: .venv/test
+	scripts/checks/device_tests.sh bookworm
+
+test-installer: .venv/test
+	scripts/checks/install_into_folder.sh
 
 test-tflite-runtime: .venv/test
 	scripts/checks/tflite_runtime.sh
 
 clean:
-	rm -rf .venv .venv-mediapipe build dist demo-out
+	rm -rf .venv .venv-* build dist demo-out
 
 .venv/device: setup.cfg constraints.txt
 	scripts/system_packages.sh $(DEVICE_PACKAGES)
