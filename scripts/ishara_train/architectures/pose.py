@@ -16,7 +16,7 @@ from ishara_train.architectures.base import Trained, TrainedNet
 from ishara_train.export import export_int8, float_net
 from ishara_train.poses import memory
 from ishara_train.poses.extension import Teacher, check_fits, with_rehearsal
-from ishara_train.poses.familiarity import with_familiarity
+from ishara_train.poses.familiarity import MIN_RADIUS, find_prototypes, with_familiarity
 from ishara_train.poses.gathering import gather, hands_needed
 from ishara_train.poses.lessons import Lessons, Syllabus, targets_for
 from ishara_train.poses.pose_set import PoseSet
@@ -43,6 +43,7 @@ class _Course:
     poses: PoseSet
     model: Any
     teacher: Teacher | None = None
+    min_radius: float = MIN_RADIUS
 
 
 def _model(architecture: str, spec: NetSpec) -> Any:
@@ -94,9 +95,13 @@ class PoseArchitecture:
                 watched,
             )
 
-        kept = memory.Memory(course.architecture, model.get_weights(), summarise(poses, rng))
+        summary = summarise(poses, rng)
+        prototypes, radius = find_prototypes(model, poses, spec.depth, rng)
+        kept = memory.Memory(
+            course.architecture, model.get_weights(), summary, max(radius, course.min_radius)
+        )
         if self.familiarity:
-            model = with_familiarity(model, poses, spec.depth, rng)
+            model = with_familiarity(model, prototypes, kept.radius)
         representative, _ = lessons.take(REPRESENTATIVE_ROWS)
         net = TrainedNet(spec, export_int8(model, representative), float_net(model))
         return Trained((net,), history, {memory.FILE: kept.encode()})
@@ -118,7 +123,7 @@ class PoseArchitecture:
         old_model.set_weights(old.weights)
         teacher = Teacher(old_model, old_spec, spec, added)
         teacher.start(model)
-        return _Course(old.architecture, spec, poses, model, teacher)
+        return _Course(old.architecture, spec, poses, model, teacher, old.radius)
 
 
 ARCHITECTURE = PoseArchitecture()

@@ -24,8 +24,15 @@ def _unit(rows: Floats) -> Floats:
     return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-6)
 
 
-def _prototypes(embed: Any, poses: PoseSet, depth: bool, rng: np.random.Generator) -> tuple[Floats, float]:
+def _embedder(model: Any) -> Any:
+    return keras.Model(model.inputs[0], model.layers[-1].input)
+
+
+def find_prototypes(
+    model: Any, poses: PoseSet, depth: bool, rng: np.random.Generator
+) -> tuple[Floats, float]:
     """Directions in the last hidden layer, and the cosine distance within which signs stay near them."""
+    embed = _embedder(model)
     prototypes, distances = [], []
     for label in np.setdiff1d(poses.labels, [NONE]):
         own = poses[poses.labels == label]
@@ -33,13 +40,12 @@ def _prototypes(embed: Any, poses: PoseSet, depth: bool, rng: np.random.Generato
         embedded = _unit(np.asarray(embed(pose_features(varied, depth))))
         prototypes.append(_unit(kmeans(embedded, PROTOTYPES_A_SIGN, iter=3, seed=rng)[0]))
         distances.append(1 - (embedded @ prototypes[-1].T).max(axis=1))
-    return np.concatenate(prototypes), max(MIN_RADIUS, float(np.quantile(distances, FAMILIAR_SHARE)))
+    return np.concatenate(prototypes), float(np.quantile(distances, FAMILIAR_SHARE))
 
 
-def with_familiarity(model: Any, poses: PoseSet, depth: bool, rng: np.random.Generator) -> Any:
+def with_familiarity(model: Any, prototypes: Floats, radius: float) -> Any:
     """The model, with its last logit (`none`) raised to beat the best sign beyond the prototypes' reach."""
-    embed = keras.Model(model.inputs[0], model.layers[-1].input)
-    prototypes, radius = _prototypes(embed, poses, depth, rng)
+    embed = _embedder(model)
     trusts = keras.layers.Dense(len(prototypes))
     trust = ops.max(trusts(keras.layers.UnitNormalization()(embed.output)), axis=1, keepdims=True)
     slope = FULL_TRUST / radius

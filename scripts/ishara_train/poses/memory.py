@@ -21,10 +21,12 @@ class Memory:
     architecture: str
     weights: list[Floats]
     summary: Summary
+    radius: float  # of familiarity; rehearsed poses are tidier than real ones, and would give too small a one
 
     def encode(self) -> bytes:
         arrays = {f"weights_{index}": each.astype(np.float16) for index, each in enumerate(self.weights)}
         arrays |= {"format": np.array(FORMAT), "architecture": np.array(self.architecture)}
+        arrays["radius"] = np.array(self.radius)
         file = io.BytesIO()
         np.savez_compressed(file, allow_pickle=False, **arrays, **self.summary._asdict())
         return file.getvalue()
@@ -41,8 +43,7 @@ def recall(pack: Pack) -> Memory:
             raise IsharaError(f"{refusal} by this version: upgrade Ishara.")
         count = sum(name.startswith("weights_") for name in arrays)
         weights = [arrays[f"weights_{index}"].astype(np.float32) for index in range(count)]
-        return Memory(
-            str(arrays["architecture"]), weights, Summary(*map(arrays.__getitem__, Summary._fields))
-        )
+        summary = Summary(*(arrays[name] for name in Summary._fields))
+        return Memory(str(arrays["architecture"]), weights, summary, float(arrays["radius"]))
     except (OSError, ValueError, KeyError, EOFError, BadZipFile, zlib.error) as error:
         raise IsharaError(f"{refusal}, as its {FILE} is missing or damaged: copy the pack again.") from error
