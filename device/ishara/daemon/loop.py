@@ -14,6 +14,7 @@ from ishara.cameras.source import Source, open_source
 from ishara.commands import Command, EndOfInput, PartState, Presence, Press
 from ishara.daemon import fallback
 from ishara.daemon.health import HealthMeter
+from ishara.daemon.heap import return_free_memory
 from ishara.daemon.outputs import Outputs
 from ishara.daemon.pace import Pace
 from ishara.daemon.plan import Plan
@@ -160,7 +161,10 @@ class Daemon:
         time_s = item.time_s if isinstance(item, Frame) else self._source.clock_s()
         self._now_s = max(self._now_s, round(time_s, 4))  # it is written into every event
         now_s = time.monotonic()
-        step = self._pipeline.feed(self._now_s, item, self._health.poll(now_s, self._now_s))
+        health = self._health.poll(now_s, self._now_s)
+        step = self._pipeline.feed(self._now_s, item, health)
+        if health:
+            return_free_memory()
         if step.view.status in ("hand_seen", "come_closer"):
             self._pace.active_at_s = now_s
         self._inbox.frame_gap_s = self._pace.frame_gap_s(now_s, self._plan.settings.camera.idle_frames_per_s)

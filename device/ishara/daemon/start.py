@@ -1,13 +1,12 @@
 """From the command line's options to a running daemon."""
 
-import ctypes
-import platform
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from ishara.cameras.files import read_video
 from ishara.daemon import fallback
+from ishara.daemon.heap import share_one_heap
 from ishara.daemon.loop import Daemon, Message, refusal
 from ishara.daemon.plan import Overrides, Plan, make_plan
 from ishara.daemon.printer import Printer
@@ -19,15 +18,6 @@ from ishara.settings import Settings
 from ishara.settings.camera import names_a_camera
 from ishara.settings.loading import load_settings
 from ishara.vision.store import ensure_networks
-
-M_ARENA_MAX = -8  # from glibc's malloc.h
-
-
-def share_one_heap() -> None:
-    """Call this before any thread starts."""
-    if platform.libc_ver()[0] == "glibc":
-        # Else each thread keeps a heap of its own: about 10 MB in all, for threads that seldom run at once.
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def run(config: Path | None, overrides: Overrides, loop: bool, as_json: bool) -> None:
