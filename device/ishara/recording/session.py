@@ -18,7 +18,9 @@ class Session:
 
     def __init__(self, path: Path, sitting: Sitting, pack: Pack, min_palm_share: float) -> None:
         self.path, self.sitting = path, sitting
-        self.needs = Needs(hands=2, face=sitting.moving)
+        # Tracked as the pack will be when it runs; looking for a touching hand misleads one-handed signs.
+        touching = not sitting.moving and any(net.hands > 1 for net in pack.manifest.nets)
+        self.needs = Needs(hands=2, face=sitting.moving, touching=touching)
         self.view = View(pack)
         self._attention = Attention(min_palm_share)
         self._takes = [
