@@ -8,7 +8,7 @@ import msgspec
 
 from ishara.observation import Needs
 from ishara.packs.pack import Pack
-from ishara_train.architectures import pooled, pose
+from ishara_train.architectures import load
 from ishara_train.architectures.base import Architecture, Trained
 from ishara_train.pictures.architecture import refuse_extending
 from ishara_train.sample import Sample
@@ -39,4 +39,4 @@ class Fused:
         return Trained(nets, trained[0].history)
 
 
-ARCHITECTURE = Fused(((pose.ARCHITECTURE, 1.0), (pooled.ARCHITECTURE, 0.3)))
+ARCHITECTURE = Fused(((load("pose"), 1.0), (load("pooled"), 0.3)))

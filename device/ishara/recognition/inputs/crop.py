@@ -78,7 +78,8 @@ def silhouette(cutout: Cutout) -> Floats:
         np.minimum(distance, _SURELY_NOT_SKIN), 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU
     )
     mask = cv2.morphologyEx(cv2.morphologyEx(mask, cv2.MORPH_OPEN, _SPECK), cv2.MORPH_CLOSE, _CRACK)
-    count, blobs = cv2.connectedComponents(mask)
+    count, numbered = cv2.connectedComponents(mask)
+    blobs = np.asarray(numbered, np.int32)
     is_hand = np.zeros(count, np.float32)
     is_hand[blobs[rows, columns]] = 1
     is_hand[0] = 0  # the background
