@@ -91,7 +91,8 @@ class Tracker:
     def _look_for_more(self, frame: Frame, needs: Needs) -> None:
         tracked = [track.region for track in self._tracks]
         all_found = len(tracked) == MAX_HANDS or sum(not region.hangs for region in tracked) >= needs.hands
-        just_lost = any(frame.time_s - track.time_s < JUST_LOST_S for track in self._lost)
+        missed = (track for track in self._lost if needs.hands > 1 or not track.region.hangs)
+        just_lost = any(frame.time_s - track.time_s < JUST_LOST_S for track in missed)
         for palm in self._search.palms(frame, tracked, all_found, just_lost):
             known = any(palm.hand.overlap(track.region) > KNOWN_OVERLAP for track in self._tracks)
             if not known and self._has_room_for(palm.hand):
