@@ -27,7 +27,8 @@ class Summary(NamedTuple):
 
 
 def _clusters(rows: Floats, count: int, rng: np.random.Generator) -> list[Floats]:
-    nearest, _ = vq(rows, kmeans(rows, count, iter=1, seed=rng)[0])
+    # In single precision scipy's loop, which has no limit, can fail to converge.
+    nearest, _ = vq(rows, kmeans(rows.astype(np.float64), count, iter=1, seed=rng)[0])
     clusters = [rows[nearest == index] for index in np.unique(nearest)]
     # A cluster of one or two poses would store somebody's own hand.
     return [cluster for cluster in clusters if len(np.unique(cluster, axis=0)) >= MIN_DISTINCT] or [rows]
