@@ -64,6 +64,7 @@ class PromptedConversation(Conversation):
                 "with no log.detail of 'counts'."
             )
         self._pack, self._test = packs[0], settings.field_test
+        self._prompts = self._pack.manifest.language.prompts
         if not self._pack.manifest.spotting:
             settings = msgspec.structs.replace(settings, words=WordSettings())
         super().__init__([self._pack], settings, can_call_staff)
@@ -113,7 +114,7 @@ class PromptedConversation(Conversation):
         # A new order for everyone, so that tiredness does not always fall on the same signs.
         rounds = (self._random.sample(self._labels, len(self._labels)) for _ in range(self._test.rounds))
         self._to_ask = [label for labels in rounds for label in labels]
-        self._notice = f"You are {self._participant}"
+        self._notice = f"{self._prompts.your_code}: {self._participant}"
         self._enter("pausing", now_s)
         return Visit(time_s=now_s)
 
@@ -140,11 +141,11 @@ class PromptedConversation(Conversation):
     def _conclude(self, now_s: float) -> Trial:
         attempt, answer = self._attempt, self._attempt.answer
         outcome: Outcome = "rejected" if attempt.hand_seen else "skipped"
-        self._notice = "Not read"
+        self._notice = self._prompts.not_read
         evidence: dict[str, object] = {}
         if answer:
             outcome = "right" if answer.label == attempt.target else "wrong"
-            self._notice = f"Read as {self._signs[answer.label].written[0]}"
+            self._notice = f"{self._prompts.read_as} {self._signs[answer.label].written[0]}"
             evidence = {
                 "result": answer.label,
                 "top": answer.top,
@@ -168,13 +169,13 @@ class PromptedConversation(Conversation):
         return msgspec.structs.replace(trial, **evidence)
 
     def _guide(self, view: View, hand_up: bool) -> View:
-        prompts = self._pack.manifest.language.prompts
+        prompts = self._prompts
         total = len(self._labels) * self._test.rounds
         instructions: dict[Phase, str] = {
-            "waiting": "Sign test: raise a hand to begin",
-            "pausing": f"{self._notice}. Lower your hand" if hand_up else self._notice,
+            "waiting": prompts.test_invitation,
+            "pausing": f"{self._notice}. {prompts.lower_hand}" if hand_up else self._notice,
             "asking": f"{prompts.make_sign} ({total - len(self._to_ask)}/{total})",
-            "thanking": f"Thank you. Your code is {self._participant}",
+            "thanking": f"{prompts.thanks}. {prompts.your_code}: {self._participant}",
         }
         asking = self._phase == "asking"
         return View(

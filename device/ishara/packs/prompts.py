@@ -38,6 +38,14 @@ class Prompts(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, for
     staff_coming: str = "Staff are coming"
     reply: str = "Staff say"
 
+    # The prompted field test.
+    test_invitation: str = "Sign test: raise a hand"
+    lower_hand: str = "Lower your hand"
+    read_as: str = "Read as"
+    not_read: str = "Not read"
+    your_code: str = "Your code"
+    thanks: str = "Thank you"
+
     out_of_service: str = "Out of service"
     ask_staff: str = "Please ask staff"
     camera_fault: str = "No camera"

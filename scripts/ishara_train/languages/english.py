@@ -11,7 +11,7 @@ _WORDS = {label: SignSpec(label=label, role="word", written=(text,)) for label, 
 ASL = Profile(
     Language(
         sign_language="ASL",
-        twins=(("0", "O"), ("2", "V"), ("6", "W"), ("9", "F")),
+        twins=(("0", "O"), ("1", "D"), ("2", "V"), ("6", "W"), ("9", "F")),
         prompts=Prompts(sign_language="American Sign Language"),
     ),
     word="[a-z]+",
