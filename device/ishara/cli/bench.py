@@ -2,31 +2,25 @@
 
 import click
 
-from ishara.cli.group import json_option, print_json
+from ishara.cli.group import json_option, packs_option, print_json
 
 
 @click.command("bench")
-@click.option(
-    "--pack",
-    "names",
-    multiple=True,
-    default=["asl"],
-    metavar="P",
-    help="A shipped pack or a folder. May repeat.",
-)
+@packs_option
 @click.option("--seconds", type=click.FloatRange(1, 600), default=5, show_default=True, help="Of each scene.")
 @json_option
-def command(names: tuple[str, ...], seconds: float, as_json: bool) -> None:
+def command(packs: tuple[str, ...], seconds: float, as_json: bool) -> None:
     """Time this board on drawn scenes, against MediaPipe's float networks run as MediaPipe runs them."""
     from ishara.bench.timing import slowest_wake_ms, start_up_ms, time_scenes
     from ishara.packs.pack import load_pack
+    from ishara.settings import Settings
     from ishara.vision.store import ensure_networks
 
-    packs = [load_pack(name) for name in dict.fromkeys(names)]
+    loaded = [load_pack(name) for name in dict.fromkeys(packs or Settings().packs)]
     ensure_networks()
     if not as_json:
         click.echo(f"{'Scene':28}{'CPU a frame':>12}{'99th pct.':>12}{'Reference':>12}{'Less CPU':>10}")
-    for timing in time_scenes(packs, seconds):
+    for timing in time_scenes(loaded, seconds):
         if as_json:
             print_json(timing)
         else:

@@ -12,6 +12,9 @@ import msgspec
 from ishara.errors import IsharaError
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+packs_option = click.option(
+    "--pack", "packs", multiple=True, metavar="P", help="A shipped pack or a folder. May repeat."
+)
 
 
 def print_json(value: object) -> None:

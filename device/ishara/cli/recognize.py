@@ -5,37 +5,31 @@ import threading
 
 import click
 
-from ishara.cli.group import json_option, print_json
+from ishara.cli.group import json_option, packs_option, print_json
 
 MAX_THREADS = 8  # each has networks of its own
 
 
 @click.command("recognize")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
-@click.option(
-    "--pack",
-    "names",
-    multiple=True,
-    default=["asl"],
-    metavar="P",
-    help="A shipped pack or a folder. May repeat.",
-)
+@packs_option
 @json_option
-def command(files: tuple[str, ...], names: tuple[str, ...], as_json: bool) -> None:
+def command(files: tuple[str, ...], packs: tuple[str, ...], as_json: bool) -> None:
     """Read the signs in photos or videos, each on its own."""
     from multiprocessing.pool import ThreadPool
 
     from ishara.packs.pack import load_pack
     from ishara.recognize import Recognition, Recognizer
+    from ishara.settings import Settings
     from ishara.vision.store import ensure_networks
 
-    packs = [load_pack(name) for name in dict.fromkeys(names)]
+    loaded = [load_pack(name) for name in dict.fromkeys(packs or Settings().packs)]
     ensure_networks()
     mine = threading.local()
 
     def recognize(file: str) -> Recognition:
         if not hasattr(mine, "recognizer"):
-            mine.recognizer = Recognizer(packs)
+            mine.recognizer = Recognizer(loaded)
         return mine.recognizer.recognize(file)
 
     failed = False

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from ishara.cli.group import json_option
+from ishara.cli.group import json_option, packs_option
 
 
 @click.command("run")
@@ -18,7 +18,7 @@ from ishara.cli.group import json_option
 @click.option(
     "--source", metavar="S", help="A video file or a camera: auto, picamera, usb, usb:NAME, 0 or /dev/video0."
 )
-@click.option("--pack", "packs", multiple=True, metavar="P", help="A shipped pack or a folder. May repeat.")
+@packs_option
 @click.option(
     "--log-dir", type=click.Path(path_type=Path), metavar="DIR", help="Log events and predictions here."
 )
