@@ -4,7 +4,6 @@ Only the chosen side is imported, so this runs in MediaPipe's environment as wel
 """
 
 import json
-import resource
 import sys
 import tempfile
 import time
@@ -39,6 +38,11 @@ def ishara_tracker(hands: int) -> Track:
     return lambda time_s, bgr: [hand.points for hand in tracker.track(Frame(time_s, bgr), needs).hands]
 
 
+def peak_resident_mb() -> float:
+    """`getrusage` would count the parent's peak too."""
+    return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
+
+
 def track_videos(make_tracker: Callable[[], Track], videos: Sequence[str]) -> dict[str, Any]:
     """Decoding is left out of the times, and so is each file's first frame, which pays for loading."""
     cpu_ms, hands_px, first_frame_at_s, peak_mb = [], [], 0.0, 0.0
@@ -52,7 +56,7 @@ def track_videos(make_tracker: Callable[[], Track], videos: Sequence[str]) -> di
                 cpu_ms.append((time.process_time() - start_s) * 1000)
             first, first_frame_at_s = False, first_frame_at_s or time.monotonic()
             hands_px.append([(np.array(hand)[:, :2] * grabbed[1].shape[1::-1]).tolist() for hand in found])
-        peak_mb = peak_mb or resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        peak_mb = peak_mb or peak_resident_mb()
     return {"cpu_ms": cpu_ms, "hands_px": hands_px, "first_frame_at_s": first_frame_at_s, "peak_mb": peak_mb}
 
 
