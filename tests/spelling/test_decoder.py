@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ishara.errors import IsharaError
+from ishara.packs.pack import load_pack
 from ishara.spelling.decoder import Decoded, Decoder
 from ishara.spelling.signs import signs_for
 from tests.spelling.fakes import DIGITS, LETTERS, PACKS, SIGNS, slots
@@ -137,3 +138,12 @@ def test_signs_for_names_the_letter_that_has_no_sign():
     assert [sign.label for sign in signs_for("b-12", PACKS)] == ["B", "1", "2"]
     with pytest.raises(IsharaError, match="No sign for '1'"):
         signs_for("B12", [LETTERS])
+
+
+def test_with_the_shipped_packs_d_may_be_1_and_a_number_is_always_on_offer():
+    packs = [load_pack("asl"), load_pack("asl-digits")]
+    signs = {sign.label: sign for sign in packs[0].manifest.signs}
+    decoder = Decoder(packs, (), ["@#", "@##"])
+    gate, word = (decoder.decode([[(signs[label], 1.0)] for label in shapes]) for shapes in ("BDV", "DO"))
+    assert (gate.text, word.text) == ("B12", "DO")
+    assert "10" in word.offers

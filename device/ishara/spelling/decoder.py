@@ -80,7 +80,8 @@ class Decoder:
         completions = self._completions(beginnings) if len(slots) >= MIN_SIGNS_TO_COMPLETE else []
         # One place goes to the first of the other rivals, so that a correction can always be turned down.
         others = [rival.text for rival in rivals if rival.text not in close]
-        offers = dict.fromkeys([*close, *others[:1], *completions, *others[1:]])
+        numbers = filter(str.isdigit, others)  # a number of twins, such as 10, can be had in no other way
+        offers = dict.fromkeys([*close, *others[:1], *numbers, *completions, *others[1:]])
         offers.pop(best.text, None)
         known = any(other.kind != "spelled" and other.text == best.text for other in candidates)
         spoken = self._speak(best.text, best.path.letters, known)
