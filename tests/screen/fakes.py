@@ -180,7 +180,8 @@ class FakeFramebuffer:
     def read(self):
         """The picture in RGB, and the padding after each row."""
         width, height = self.size
-        rows = np.fromfile(self.path, np.uint8).reshape(height, self.stride)
+        # A write in an earlier mode can lengthen a file, though not a device.
+        rows = np.fromfile(self.path, np.uint8, height * self.stride).reshape(height, self.stride)
         pixels, padding = np.hsplit(rows, [width * self.bits // 8])
         if self.bits == 16:
             words = np.ascontiguousarray(pixels).view("<u2")
