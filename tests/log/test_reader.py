@@ -22,12 +22,15 @@ folder, chance = Path(sys.argv[1]), random.Random(0)
 for run in range(200):
     ready, started = os.pipe()
     if not (child := os.fork()):
-        os.write(started, b".")
+        if run % 4 == 0:  # these may die while opening the log; the rest show events, however busy the CPU
+            os.write(started, b".")
         log = start_log(folder, max_mb=1000)
         log._file_limit_bytes = 2000
         for number in range(10**6):
             log.publish([sign(f"{run}-{number}")])
             os.write(1, f"{run}-{number}\\n".encode())
+            if number == 1:
+                os.write(started, b".")
             time.sleep(0.0001)
     os.read(ready, 1)
     time.sleep(chance.uniform(0, 0.012))
