@@ -28,7 +28,7 @@ def test_a_stored_list_answers_as_a_plain_search_would(tenths, key):
 
 
 @pytest.mark.parametrize(
-    "stored", [b"", b"plain", encode_word_list([], "credit")[:-9], gzip.compress(b"A\nB\n")]
+    "stored", [b"", b"plain", encode_word_list([], "credit")[:-9], gzip.compress(b"A\nB\n", mtime=0)]
 )
 def test_a_damaged_list_is_one_clear_error(stored):
     with pytest.raises(IsharaError, match="'asl' is damaged"):
