@@ -5,7 +5,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
 DEVICE_PACKAGES := python3-venv espeak-ng alsa-utils fonts-noto-core libfribidi0
-TEST_PACKAGES := libgomp1 chromium mosquitto openssl shellcheck systemd hunspell-ar hunspell-bn wamerican
+TEST_PACKAGES := libgomp1 chromium mosquitto openssl shellcheck systemd
 
 .PHONY: demo test lint trainer packs benchmark clean
 .PHONY: test-aarch64 test-python313 test-bookworm test-tflite-runtime test-installer
