@@ -42,8 +42,8 @@ def command(files: tuple[str, ...], packs: tuple[str, ...], as_json: bool) -> No
             if as_json:
                 print_json(result)
             elif not result.error:
-                ranking = ", ".join(f"{label} {share:.0%}" for label, share in result.top[:3])
-                silence = f"(not sure: {ranking})" if ranking else "(no hand)"
+                ranking = ", ".join(label for label, _ in result.top[:3])
+                silence = f"(not sure; the nearest are {ranking})" if ranking else "(no hand)"
                 click.echo(f"{result.file}: {result.text or silence}")
     if failed:
         raise SystemExit(1)
