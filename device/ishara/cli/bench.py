@@ -12,11 +12,11 @@ from ishara.cli.group import json_option, packs_option, print_json
 def command(packs: tuple[str, ...], seconds: float, as_json: bool) -> None:
     """Time this board on drawn scenes, against MediaPipe's float networks run as MediaPipe runs them."""
     from ishara.bench.timing import slowest_wake_ms, start_up_ms, time_scenes
-    from ishara.packs.pack import load_pack
+    from ishara.packs.pack import load_packs
     from ishara.settings import Settings
     from ishara.vision.store import ensure_networks
 
-    loaded = [load_pack(name) for name in dict.fromkeys(packs or Settings().packs)]
+    loaded = load_packs(packs or Settings().packs)
     ensure_networks()
     if not as_json:
         click.echo(f"{'Scene':28}{'CPU a frame':>12}{'99th pct.':>12}{'Reference':>12}{'Less CPU':>10}")

@@ -18,12 +18,12 @@ def command(files: tuple[str, ...], packs: tuple[str, ...], as_json: bool) -> No
     """Read the signs in photos or videos, each on its own."""
     from multiprocessing.pool import ThreadPool
 
-    from ishara.packs.pack import load_pack
+    from ishara.packs.pack import load_packs
     from ishara.recognize import Recognition, Recognizer
     from ishara.settings import Settings
     from ishara.vision.store import ensure_networks
 
-    loaded = [load_pack(name) for name in dict.fromkeys(packs or Settings().packs)]
+    loaded = load_packs(packs or Settings().packs)
     ensure_networks()
     mine = threading.local()
 

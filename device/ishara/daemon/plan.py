@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ishara.daemon.identity import device_id
 from ishara.errors import IsharaError
-from ishara.packs.pack import Pack, load_pack
+from ishara.packs.pack import Pack, load_packs
 from ishara.recognition.conversation import Conversation
 from ishara.settings import Settings
 from ishara.settings.console import split_address
@@ -58,7 +58,7 @@ class Plan:
 
 
 def make_plan(settings: Settings) -> Plan:
-    packs = tuple(load_pack(name) for name in dict.fromkeys(settings.packs))
+    packs = load_packs(settings.packs)
     kind = Conversation
     if settings.field_test.prompted:
         from ishara.fieldwork.prompted import PromptedConversation

@@ -1,7 +1,7 @@
 """Finding, checking and reading a pack."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -57,6 +57,11 @@ def _read_file(folder: Path, name: str) -> bytes:
     if path.stat().st_size > MAX_FILE_BYTES:
         raise ValueError(f"{name} is over {MAX_FILE_BYTES // 10**6} MB")
     return path.read_bytes()
+
+
+def load_packs(names_or_folders: Iterable[str]) -> tuple[Pack, ...]:
+    """In their order, and each once however often it is named."""
+    return tuple(map(load_pack, dict.fromkeys(names_or_folders)))
 
 
 def _read(folder: Path) -> Pack:
