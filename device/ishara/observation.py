@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Pixels = NDArray[np.uint8]
 
+MAX_HANDS = 2  # that the tracker reports
 WRIST, THUMB_TIP, INDEX_TIP, MIDDLE_KNUCKLE, LITTLE_TIP = 0, 4, 8, 9, 20
 FINGERS = ((1, 2, 3, 4), (5, 6, 7, 8), (9, 10, 11, 12), (13, 14, 15, 16), (17, 18, 19, 20))
 BONES = tuple(bone for finger in FINGERS for bone in zip((WRIST, *finger[:-1]), finger, strict=True))

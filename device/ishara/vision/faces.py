@@ -26,6 +26,5 @@ class FaceFinder:
         boxes = [box for _, box in merge_boxes(rows[hits], logits[hits, 0], self._anchors_px[hits])]
         if not boxes:
             return None
-        to_frame = region.to_frame(SIDE_PX)
-        points_px = max(boxes, key=lambda box: box[1, 0])[2:6] @ to_frame[:, :2].T + to_frame[:, 2]
-        return Face(points_px / np.array(bgr.shape[1::-1], np.float32))
+        points_px = region.place(max(boxes, key=lambda box: box[1, 0])[2:6], SIDE_PX)
+        return Face(np.divide(points_px, bgr.shape[1::-1], dtype=np.float32))

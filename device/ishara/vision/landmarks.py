@@ -40,8 +40,7 @@ class LandmarkReader:
         net = self._net
         net.look(bgr, region)
         points = net.output(POINTS).reshape(21, 3)
-        to_frame = region.to_frame(SIDE_PX)
-        points[:, :2] = points[:, :2] @ to_frame[:, :2].T + to_frame[:, 2]
+        points[:, :2] = region.place(points[:, :2], SIDE_PX)
         points[:, 2] *= region.side_px / SIDE_PX / DEPTH_SCALE
         rightness = float(net.output(RIGHTNESS)[0])
         return Sighting(

@@ -31,9 +31,9 @@ class PalmFinder:
         self._net.look(bgr, region, cv2.BORDER_CONSTANT)
         logits = self._net.output(LOGITS)[:, 0]
         hits = np.flatnonzero(logits > math.log(min_score / (1 - min_score)))
-        to_frame, palms = region.to_frame(SIDE_PX), []
+        palms = []
         for score, box in merge_boxes(self._net.output(BOXES, hits), logits[hits], self._anchors_px[hits]):
-            centre, wrist, knuckle = box[[0, 2, 4]] @ to_frame[:, :2].T + to_frame[:, 2]
+            centre, wrist, knuckle = region.place(box[[0, 2, 4]], SIDE_PX)
             side_px = float(box[1].max()) * region.side_px / SIDE_PX
             turn_rad = upright_turn_rad(wrist, knuckle)
             x_px = float(centre[0]) + side_px / 2 * math.sin(turn_rad)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from ishara.observation import Frame, Needs, Observation, Pixels
+from ishara.observation import MAX_HANDS, Frame, Needs, Observation, Pixels
 from ishara.vision.landmarks import LandmarkReader, Sighting
 from ishara.vision.palms import PalmFinder
 from ishara.vision.region import Region, around_hand, whole_frame
@@ -21,7 +21,6 @@ SURE_PALM_SCORE = 0.8
 MIN_PRESENCE = 0.6
 SURE_PRESENCE = 0.95
 MAX_CANDIDATES = 4  # a look
-MAX_HANDS = 2
 
 
 class PhotoReader:

@@ -42,6 +42,11 @@ class Region:
             np.float32,
         )
 
+    def place(self, points: Floats, side_px: int) -> Floats:
+        """Where points (x, y) of a crop with this side lie in the frame."""
+        to_frame = self.to_frame(side_px)
+        return points @ to_frame[:, :2].T + to_frame[:, 2]
+
     def crop(self, picture: Pixels, side_px: int, border: int = cv2.BORDER_REPLICATE) -> Pixels:
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         crop = cv2.warpAffine(

@@ -4,7 +4,7 @@ import itertools
 import math
 from functools import cached_property
 
-from ishara.observation import Face, Frame, Needs, Observation
+from ishara.observation import MAX_HANDS, Face, Frame, Needs, Observation
 from ishara.vision.faces import FaceFinder
 from ishara.vision.landmarks import LandmarkReader, Sighting
 from ishara.vision.palms import Palm, PalmFinder
@@ -14,7 +14,6 @@ from ishara.vision.store import read_network
 from ishara.vision.touching import MIN_SECOND_HAND_SIZE, SECOND_HAND_APART, look_beside
 from ishara.vision.track import Track, prominence
 
-MAX_HANDS = 2
 MIN_PRESENCE = 0.3  # a first look is badly framed; a hand that stays doubtful is soon dropped
 SAME_HAND_WITHIN = 0.09  # of the region's side
 JUST_LOST_S = 0.15  # every frame is searched for this long
