@@ -21,6 +21,7 @@ from ishara.recognition.words.clip_reader import ClipReader
 from ishara.settings import Settings
 from ishara.spelling.decoder import Decoder
 from ishara.vision.photo import PhotoReader
+from ishara.vision.tracker import Tracker
 
 KEPT_FRAMES = 120  # with a hand, for ranking a video in which nothing was held
 
@@ -55,6 +56,10 @@ class Recognizer:
     @cached_property
     def _photos(self) -> PhotoReader:
         return PhotoReader()
+
+    @cached_property
+    def _tracker(self) -> Tracker:
+        return Tracker()
 
     @cached_property
     def _decoder(self) -> Decoder:
@@ -92,10 +97,11 @@ class Recognizer:
 
     def _video(self, file: str) -> Recognition:
         pipeline = Pipeline(Conversation(self._packs, Settings()))
+        self._tracker.forget()
         events: list[Event] = []
         with_hands: deque[Observation] = deque(maxlen=1 if self._alphabet else KEPT_FRAMES)
         for frame in read_video(Path(file)):
-            observation = pipeline.tracker.track(frame, pipeline.conversation.needs)
+            observation = self._tracker.track(frame, pipeline.conversation.needs)
             events += pipeline.feed(frame.time_s, observation).events
             if observation.hands:
                 with_hands.append(observation)
