@@ -8,6 +8,7 @@ import msgspec
 
 from ishara.daemon.identity import device_id
 from ishara.daemon.systemd import is_service
+from ishara.outputs.state import store
 from ishara.settings import Settings
 
 
@@ -21,7 +22,7 @@ def remember(settings: Settings) -> None:
     stored = msgspec.json.encode(settings)
     with contextlib.suppress(OSError):
         if (file := _file()) and not (file.exists() and file.read_bytes() == stored):
-            file.write_bytes(stored)
+            store(file, stored)
 
 
 def recall() -> Settings | None:
