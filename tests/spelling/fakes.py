@@ -3,8 +3,8 @@ from string import ascii_uppercase, digits
 from ishara.packs.language import Language
 from ishara.packs.manifest import Manifest, SignSpec
 from ishara.packs.pack import Pack
-from ishara.spelling.signs import signs_for
 from ishara.spelling.wordlist import Entry, encode_word_list
+from tests.spelling.signs import signs_for
 
 WORDS = {
     "NO": 6.4, "NOT": 6.7, "OF": 7.4, "HELLO": 4.7, "NAME": 5.6, "SAME": 5.8, "TICK": 3.8, "TICKET": 4.6,

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from ishara.errors import IsharaError
 from ishara.packs.pack import load_pack
 from ishara.spelling.decoder import Decoded, Decoder
-from ishara.spelling.signs import signs_for
 from tests.spelling.fakes import DIGITS, LETTERS, PACKS, SIGNS, slots
+from tests.spelling.signs import signs_for
 
 PLAIN = Decoder(PACKS)
 AIRPORT = Decoder(PACKS, ["King's Cross", "Ticknall", "Zürich"], ["@#", "@##", "BA###"])

@@ -17,10 +17,10 @@ from ishara.outputs.speech.child import Children
 from ishara.outputs.speech.voices import Voices
 from ishara.packs.pack import load_pack
 from ishara.settings.speech import SpeechSettings
-from ishara.spelling.signs import signs_for
 from ishara_train.cli import main
 from ishara_train.languages.bangla import LABELS
 from tests.conversation import fakes
+from tests.spelling.signs import signs_for
 from tests.trainer.data.builders import HEADER, save_table
 
 MADE_UP = [replace(ASL[name], turn_deg=(0, 0, lean)) for lean in (0, -55, 55) for name in "ABCDEFIKLORSUVWY"]
