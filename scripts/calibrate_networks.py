@@ -15,16 +15,16 @@ import cv2
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
-from ishara.cameras.files import read_photo, read_video
-from ishara.observation import Floats, Pixels
-from ishara.vision.download import fetch_networks
-from ishara.vision.graph import Graph
-from ishara.vision.landmarks import SIDE_PX as LANDMARKS_SIDE_PX
-from ishara.vision.landmarks import LandmarkReader
-from ishara.vision.palms import SIDE_PX as PALM_SIDE_PX
-from ishara.vision.palms import PalmFinder
-from ishara.vision.prepare import float_graph
-from ishara.vision.quantize import HIGH, LOW, Statistics, statistics_file
+from ishara.core.observation import Floats, Pixels
+from ishara.inputs.cameras.files import read_photo, read_video
+from ishara.vision.nets.download import fetch_networks
+from ishara.vision.nets.graph import Graph
+from ishara.vision.nets.landmarks import SIDE_PX as LANDMARKS_SIDE_PX
+from ishara.vision.nets.landmarks import LandmarkReader
+from ishara.vision.nets.palms import SIDE_PX as PALM_SIDE_PX
+from ishara.vision.nets.palms import PalmFinder
+from ishara.vision.nets.prepare import float_graph
+from ishara.vision.nets.quantize import HIGH, LOW, Statistics, statistics_file
 from ishara.vision.region import whole_frame
 
 PHOTOS = 120

@@ -8,13 +8,13 @@ from pathlib import Path
 import click
 from PIL import Image, ImageDraw
 
+from ishara.core.observation import Floats
+from ishara.core.view import Option, Skeleton, View
 from ishara.drawing.poses import CONTROLS, asl_pose
-from ishara.observation import Floats
 from ishara.outputs.screen.fonts import LATIN, load
 from ishara.outputs.screen.renderer import Renderer
 from ishara.packs.manifest import FORMAT, Manifest
 from ishara.packs.pack import Pack, load_pack
-from ishara.view import Option, Skeleton, View
 from ishara_train.languages import describe
 
 Scene = tuple[str, View, float]  # its caption, and how long it has stood

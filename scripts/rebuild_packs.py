@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara_train.cli.shared import print_figures
-from ishara_train.evaluation import describe_scores
 from ishara_train.hush import hushed
+from ishara_train.measuring.evaluation import describe_scores
 from ishara_train.pack_writer import CARD_FILE, check_destination, write_pack
 from ishara_train.recipe import follow, load_recipe
 from ishara_train.report.card import write_card

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from ishara.vision.store import ensure_networks
+from ishara.vision.nets.store import ensure_networks
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 

@@ -1,3 +1,3 @@
-from ishara.cli import main
+from ishara.tools.cli import main
 
 main()

@@ -12,20 +12,20 @@ from typing import Any
 
 import click
 
-from ishara.observation import Needs
+from ishara.core.observation import Needs
+from ishara.hands.attention import choose_hands
 from ishara.packs.manifest import NONE
 from ishara.packs.pack import Pack
-from ishara.recognition.attention import choose_hands
-from ishara.recognition.classifier import Classifier
+from ishara.readers.classifier import Classifier
 from ishara_train import architectures
 from ishara_train.architectures.base import Trained
 from ishara_train.datasets import VARIANTS, read_samples
 from ishara_train.datasets.labels import relabel
-from ishara_train.evaluation import pack_labels, percent, read_all, score
 from ishara_train.hush import hushed
 from ishara_train.languages import describe
+from ishara_train.measuring.evaluation import pack_labels, percent, read_all, score
+from ishara_train.measuring.splits import random_split
 from ishara_train.sample import Sample, with_picture
-from ishara_train.splits import random_split
 from ishara_train.training import Trainer, at_most
 
 SHARED_DATA = Path(__file__).resolve().parents[3] / "shared" / "data"

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 import cv2
 
-from ishara.cameras.files import read_photo, read_video
+from ishara.inputs.cameras.files import read_photo, read_video
 
 
 def measure(name: str, *arguments: str | Path) -> None:

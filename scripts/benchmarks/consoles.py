@@ -22,16 +22,16 @@ import click
 import cv2
 import numpy as np
 
-from ishara.console import open_console
+from ishara.core.observation import Frame
+from ishara.core.pipeline import Pipeline
+from ishara.dialogue.conversation import Conversation
 from ishara.drawing.signer import FRAMES_PER_S, spell_frames
-from ishara.observation import Frame
 from ishara.outputs import Output
 from ishara.packs.pack import load_pack
-from ishara.pipeline import Pipeline
-from ishara.recognition.conversation import Conversation
 from ishara.settings import Settings
 from ishara.settings.console import ConsoleSettings
-from ishara.vision.store import ensure_networks
+from ishara.staff.console import open_console
+from ishara.vision.nets.store import ensure_networks
 
 SETTINGS = Settings(console=ConsoleSettings(listen="127.0.0.1:0"))
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 from rig import Rig, wait_until
 
-from ishara.commands import Reply
+from ishara.core.commands import Reply
 from ishara.daemon.signals import forward_signals
 
 RECOVERY_LIMIT_S = 5.0

@@ -11,12 +11,12 @@ from pathlib import Path
 import click
 import numpy as np
 
-from ishara.observation import Needs
+from ishara.core.observation import Needs
 from ishara.packs.pack import Pack, load_pack
 from ishara_train.datasets import Dataset, read_samples
-from ishara_train.evaluation import pack_labels, percent, read_all, score
 from ishara_train.fit import Options, fit
 from ishara_train.hush import hushed
+from ishara_train.measuring.evaluation import pack_labels, percent, read_all, score
 from ishara_train.pack_writer import write_pack
 from ishara_train.sample import Sample
 

@@ -9,17 +9,17 @@ import click
 import msgspec
 import numpy as np
 
-from ishara.observation import Needs
+from ishara.core.observation import Needs
 from ishara.packs.manifest import NONE
 from ishara_train.architectures.pose import PoseArchitecture
 from ishara_train.calibration import calibrate
-from ishara_train.evaluation import Outcome, read_all, score
 from ishara_train.hush import hushed
 from ishara_train.languages import describe
-from ishara_train.poses.augmentation import Variation
-from ishara_train.poses.lessons import Syllabus
+from ishara_train.measuring.evaluation import Answer, read_all, score
 from ishara_train.recipe import load_recipe, read_recipe_data
 from ishara_train.sample import Sample
+from ishara_train.tasks.still.augmentation import Variation
+from ishara_train.tasks.still.lessons import Syllabus
 from ishara_train.training import Trainer
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -59,7 +59,7 @@ def source(sample: Sample) -> str:
     return str(sample.signer).split("-")[0]
 
 
-def hold_out(trial: Trial, samples: list[Sample], seed: int) -> tuple[list[Outcome], list[Outcome]]:
+def hold_out(trial: Trial, samples: list[Sample], seed: int) -> tuple[list[Answer], list[Answer]]:
     """Outcomes for the samples as they are, and for their photos made small and noisy."""
     trainer = Trainer("ablation", trial.architecture, describe(sorted({s.label for s in samples})), seed)
     sharp, blurred = [], []
@@ -72,14 +72,14 @@ def hold_out(trial: Trial, samples: list[Sample], seed: int) -> tuple[list[Outco
     return sharp, blurred
 
 
-def figures(sharp: list[Outcome], blurred: list[Outcome]) -> list[float]:
+def figures(sharp: list[Answer], blurred: list[Answer]) -> list[float]:
     """Means over the sources of letters, so that the largest does not decide."""
     letters = {outcome.sample.label for outcome in sharp} - {NONE}
     signs = [(o.reading, o.sample.label) for o in sharp if o.reading and o.sample.label != NONE]
     calibration = calibrate([reading for reading, _ in signs], [label for _, label in signs])
-    sharp = [Outcome(o.sample, calibration.apply(o.reading)) for o in sharp if o.reading]
+    sharp = [Answer(o.sample, calibration.apply(o.reading)) for o in sharp if o.reading]
 
-    def mean(outcomes: list[Outcome], figure: str, sources: set[str]) -> float:
+    def mean(outcomes: list[Answer], figure: str, sources: set[str]) -> float:
         parts = [score([o for o in outcomes if source(o.sample) == name], letters) for name in sources]
         return float(np.mean([getattr(part, figure) for part in parts if part.samples]))
 

@@ -14,7 +14,7 @@ from unittest.mock import patch
 
 import click
 
-from ishara.events import Cleared, Event, Health, Rejection, Sign, Speech, Visit, Word
+from ishara.core.events import Cleared, Event, Health, Rejection, Sign, Speech, Visit, Word
 from ishara.outputs.log.writer import Log
 from ishara.settings import Settings
 from ishara.settings.log import LogSettings

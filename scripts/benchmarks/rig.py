@@ -17,14 +17,14 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from ishara.cameras.driver import CameraError
-from ishara.daemon.loop import Daemon, Message, Stop
+from ishara.core.events import Event
+from ishara.core.inbox import Inbox
+from ishara.core.observation import Pixels
+from ishara.core.view import View
+from ishara.daemon.loop import Daemon, Notice, Stop
 from ishara.daemon.plan import Overrides, Plan, make_plan
-from ishara.events import Event
-from ishara.inbox import Inbox
-from ishara.observation import Pixels
+from ishara.inputs.cameras.driver import CameraError
 from ishara.settings.loading import load_settings
-from ishara.view import View
 
 PATIENCE_S = 60.0
 SETTINGS = """
@@ -157,7 +157,7 @@ class Rig:
         self.configure(settings)
         self.camera, self.display = SimulatedCamera(), SimulatedI2c()
         self.speaker, self.log = SimulatedSoundCard(folder), SimulatedCard()
-        self.inbox: Inbox[Message] = Inbox()
+        self.inbox: Inbox[Notice] = Inbox()
         self.events: deque[Event] = deque(maxlen=100)
         self.counts: Counter[str] = Counter()
         self.view: View | None = None
@@ -171,7 +171,7 @@ class Rig:
 
     def __enter__(self) -> Self:
         for change in (
-            swapped("ishara.cameras.source.CameraFinder", lambda settings: self.camera),
+            swapped("ishara.inputs.cameras.source.CameraFinder", lambda settings: self.camera),
             swapped("ishara.outputs.displays.oled.i2c", lambda **address: self.display),
             swapped("ishara.outputs.speech.players.CARDS", self.speaker.cards),
             swapped("os.write", self.log.write),

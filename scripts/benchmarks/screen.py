@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import click
 
-from ishara.demo import packs_for, play
+from ishara.core.events import Event
+from ishara.core.view import View
 from ishara.drawing.signer import FRAMES_PER_S
-from ishara.events import Event
 from ishara.outputs.screen.renderer import Renderer
 from ishara.settings.display import DisplaySettings
-from ishara.view import View
-from ishara.vision.store import ensure_networks
+from ishara.tools.demo import packs_for, play
+from ishara.vision.nets.store import ensure_networks
 
 SIZES = ((128, 64), (240, 240), (1920, 1080))
 

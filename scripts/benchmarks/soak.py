@@ -24,10 +24,10 @@ from faults import FAULTS
 from gpiozero import Device
 from rig import Rig, swapped, wait_until
 
-from ishara.commands import Acknowledge, Press, Reply
+from ishara.core.commands import Acknowledge, Press, Reply
+from ishara.core.observation import Pixels
 from ishara.daemon.loop import Reload
 from ishara.daemon.start import share_one_heap
-from ishara.observation import Pixels
 
 MAX_RESIDENT_MB = 150
 MAX_GROWTH_MB = 5
@@ -102,8 +102,8 @@ def main(frames: int, visit_every: int) -> None:
         rig = Rig(Path(folder), SETTINGS)
         rig.camera.pictures = scene(Path(folder), visit_every)
         with (
-            swapped("ishara.cameras.live.time", camera := Lockstep(rig)),
-            swapped("ishara.inbox.Inbox.wants_frame", lambda *_: True),
+            swapped("ishara.inputs.cameras.live.time", camera := Lockstep(rig)),
+            swapped("ishara.core.inbox.Inbox.wants_frame", lambda *_: True),
             rig,
         ):
             for number, (part, state) in zip(range(ROUNDS), itertools.cycle(FAULTS)):

@@ -14,10 +14,10 @@ import cv2
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from ishara.bench import scenes
-from ishara.bench.timing import slowest_wake_ms
-from ishara.cameras.files import VIDEO_SUFFIXES
-from ishara.observation import palm_length_px
+from ishara.core.observation import palm_length_px
+from ishara.inputs.cameras.files import VIDEO_SUFFIXES
+from ishara.tools.bench import scenes
+from ishara.tools.bench.timing import slowest_wake_ms
 
 WORKER = Path(__file__).with_name("versus_worker.py")
 EMPTY_S = 20

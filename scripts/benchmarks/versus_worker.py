@@ -31,8 +31,8 @@ def mediapipe_tracker() -> Track:
 
 
 def ishara_tracker(hands: int) -> Track:
-    from ishara.observation import Frame, Needs
-    from ishara.vision.tracker import Tracker
+    from ishara.core.observation import Frame, Needs
+    from ishara.vision.tracking.tracker import Tracker
 
     tracker, needs = Tracker(), Needs(hands)
     return lambda time_s, bgr: [hand.points for hand in tracker.track(Frame(time_s, bgr), needs).hands]
@@ -74,8 +74,8 @@ class IdleBus:
 
 def run_daemon(packs: Sequence[str], videos: Sequence[str]) -> dict[str, Any]:
     """`ishara run` in real time with a 240x240 display and a log. All threads count, the decoder's too."""
-    from ishara.cli import main
-    from ishara.vision.tracker import Tracker
+    from ishara.tools.cli import main
+    from ishara.vision.tracking.tracker import Tracker
 
     track, cpu_ms = Tracker.track, []
     stamps_s: list[float] = []

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import click
 
-from ishara_train.checking import Conditions, check_pack
 from ishara_train.datasets import read_data
-from ishara_train.evaluation import percent
 from ishara_train.fit import Options, fit
 from ishara_train.hush import hushed
+from ishara_train.measuring.checking import Conditions, check_pack
+from ishara_train.measuring.evaluation import percent
 
 DATA = Path(__file__).resolve().parents[3] / "shared" / "data" / "check"
 CLIPS = click.Path(exists=True, path_type=Path)

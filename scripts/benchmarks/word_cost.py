@@ -7,12 +7,12 @@ from pathlib import Path
 
 import click
 
-from ishara.cameras.files import VIDEO_SUFFIXES, read_video
-from ishara.observation import Needs
+from ishara.core.observation import Needs
+from ishara.inputs.cameras.files import VIDEO_SUFFIXES, read_video
 from ishara.packs.pack import load_pack
 from ishara.recognition.words.spotter import Spotter
-from ishara.vision.store import ensure_networks
-from ishara.vision.tracker import Tracker
+from ishara.vision.nets.store import ensure_networks
+from ishara.vision.tracking.tracker import Tracker
 
 VIDEOS = Path(__file__).resolve().parents[3] / "shared" / "data" / "video" / "signing"
 

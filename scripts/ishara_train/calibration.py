@@ -7,10 +7,10 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
 
-from ishara.observation import Floats
+from ishara.core.observation import Floats
 from ishara.packs.manifest import NONE
 from ishara.packs.thresholds import Thresholds
-from ishara.recognition.reading import Reading
+from ishara.readers.reading import Reading
 
 MAX_WRONG_SHARE = 0.025
 MAX_NON_SIGN_SHARE = 0.08

@@ -9,8 +9,8 @@ import numpy as np
 import tensorflow as tf
 from tensorflow.python.framework.convert_to_constants import convert_variables_to_constants_v2
 
-from ishara.net import Net
-from ishara.observation import Floats
+from ishara.core.net import Net
+from ishara.core.observation import Floats
 
 
 def _for_one_sample(model: Any) -> Any:
@@ -36,7 +36,7 @@ def export_int8(model: Any, representative: Floats) -> bytes:
 
 
 def float_net(model: Any) -> Callable[[Floats], list[Floats]]:
-    """The unquantized model, called as `ishara.net.Net` is. It costs nothing until its first call."""
+    """The unquantized model, called as `ishara.core.net.Net` is. It costs nothing until its first call."""
 
     @cache
     def net() -> Net:

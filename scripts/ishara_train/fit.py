@@ -7,8 +7,8 @@ from dataclasses import replace as with_changes
 
 from msgspec.structs import replace
 
-from ishara.errors import IsharaError
-from ishara.observation import Needs
+from ishara.core.errors import IsharaError
+from ishara.core.observation import Needs
 from ishara.packs.manifest import NONE, Manifest, Score, SignSpec
 from ishara.packs.pack import Pack
 from ishara_train import architectures
@@ -16,11 +16,11 @@ from ishara_train.console import counted, listed, say
 from ishara_train.datasets import Dataset
 from ishara_train.datasets.files import natural_order
 from ishara_train.datasets.labels import relabel, require_labels, spell_as
-from ishara_train.evaluation import FloatNets, Outcome, Scores, pack_labels, score
 from ishara_train.languages import describe
+from ishara_train.measuring.evaluation import Answer, FloatNets, Scores, pack_labels, score
+from ishara_train.measuring.splits import choose_split
 from ishara_train.movement import is_moving, moving_labels
 from ishara_train.sample import Sample
-from ishara_train.splits import choose_split
 from ishara_train.training import Trainer, Validation, validate
 
 MAX_SIGNS = 3000
@@ -194,7 +194,7 @@ def _calibrate(
 
     readings, truths = validation.readings_and_truths
     if manifest.spotting is not None:
-        from ishara_train.sequences.calibration import calibrate_spotting
+        from ishara_train.tasks.words.calibration import calibrate_spotting
 
         spotting = calibrate_spotting(readings, truths, samples, base)
         manifest = replace(manifest, spotting=spotting)
@@ -214,14 +214,14 @@ def _calibrate(
         manifest = replace(manifest, nets=nets, thresholds=calibration.thresholds)
         calibrated = [calibration.apply(reading) for reading in readings]
     rest = iter(calibrated)
-    outcomes = [Outcome(each.sample, next(rest) if each.reading else None) for each in validation.outcomes]
+    outcomes = [Answer(each.sample, next(rest) if each.reading else None) for each in validation.outcomes]
     return manifest, with_changes(validation, outcomes=outcomes)
 
 
 def _finish_signs(
     signs: Sequence[SignSpec], samples: Sequence[Sample], options: Options
 ) -> tuple[SignSpec, ...]:
-    from ishara_train.poses.typical import typical_poses
+    from ishara_train.tasks.still.typical import typical_poses
 
     with_hands = [sample for sample in samples if sample.has_hand and sample.label != NONE]
     poses = typical_poses(with_hands) if with_hands else {}

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ishara.observation import palm_length_px
+from ishara.core.observation import palm_length_px
+from ishara.hands.attention import choose_hands
 from ishara.packs.manifest import NONE
-from ishara.recognition.attention import choose_hands
 from ishara_train.sample import Sample
 
 MOVING_PALMS = 0.3  # a held hand drifts less than this

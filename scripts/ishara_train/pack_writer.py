@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara.packs.manifest import Manifest
 from ishara.packs.pack import MANIFEST_FILE, load_pack
 

@@ -5,18 +5,18 @@ from pathlib import Path
 
 import msgspec
 
-from ishara.errors import IsharaError
-from ishara.observation import Needs
+from ishara.core.errors import IsharaError
+from ishara.core.observation import Needs
 from ishara.packs.manifest import Score
-from ishara_train.checking import Conditions, check_pack
 from ishara_train.datasets import VARIANTS, Dataset, read_data
 from ishara_train.datasets.labels import relabel, unify
 from ishara_train.fit import Fitted, Options, fit
-from ishara_train.poses.forms import Form, add_forms
+from ishara_train.measuring.checking import Conditions, check_pack
 from ishara_train.report.card import Check
+from ishara_train.tasks.still.forms import Form, add_forms
 
 
-class Source(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Ingredient(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     path: str
     relabel: dict[str, str] = {}  # "" leaves a label out; "*" stands for every label not named
     signer: str | None = None  # holds all its people out together
@@ -28,7 +28,7 @@ class CheckSet(Conditions, frozen=True, kw_only=True):
 
 
 class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    data: tuple[str | Source, ...]
+    data: tuple[str | Ingredient, ...]
     arch: str | None = None
     language: str | None = None
     seed: int = 0
@@ -51,7 +51,7 @@ def load_recipe(path: Path) -> Recipe:
 
 def read_recipe_data(recipe: Recipe, data_folder: Path, needs: Needs) -> Dataset:
     whole = Dataset(needs)
-    for source in (Source(each) if isinstance(each, str) else each for each in recipe.data):
+    for source in (Ingredient(each) if isinstance(each, str) else each for each in recipe.data):
         part = read_data([data_folder / source.path], needs, variants=VARIANTS)
         labels = {sample.label for sample in part.samples}
         changes = {label: source.relabel.get(label, source.relabel.get("*", label)) for label in labels}

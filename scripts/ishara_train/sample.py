@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ishara.cameras.files import read_photo, read_video
-from ishara.errors import IsharaError
-from ishara.observation import Face, Floats, Frame, Needs, Observation
+from ishara.core.errors import IsharaError
+from ishara.core.observation import Face, Floats, Frame, Needs, Observation
+from ishara.inputs.cameras.files import read_photo, read_video
 
 
 @dataclass(frozen=True, slots=True, eq=False)

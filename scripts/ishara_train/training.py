@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from ishara.packs.manifest import FORMAT, NONE, Manifest
 from ishara.packs.pack import Pack, checksum
-from ishara.recognition.reading import Reading
+from ishara.readers.reading import Reading
 from ishara_train.architectures.base import Architecture
 from ishara_train.console import listed, say
-from ishara_train.evaluation import FloatNets, Outcome, pack_labels, read_all
 from ishara_train.languages import Description
+from ishara_train.measuring.evaluation import Answer, FloatNets, pack_labels, read_all
+from ishara_train.measuring.splits import Split
 from ishara_train.sample import Sample
-from ishara_train.splits import Split
 
 # More than these would only make a sure figure slower to get.
 MAX_SCORED, MAX_WATCHED = 6000, 1000
@@ -39,7 +39,7 @@ class Trainer:
         trained = self.architecture.train(samples, seed=self.seed, watch=watch, base=self.base)
         spotting = None
         if self.architecture.moving:
-            from ishara_train.sequences.calibration import calibrate_spotting
+            from ishara_train.tasks.words.calibration import calibrate_spotting
 
             spotting = calibrate_spotting([], [], samples, self.base)
         specs = [replace(net.spec, sha256=checksum(net.int8_model)) for net in trained.nets]
@@ -63,8 +63,8 @@ class Trainer:
 class Validation:
     split: Split
     folds: int
-    outcomes: list[Outcome]  # of the int8 nets; a sign that its fold never saw is not among them
-    float_outcomes: list[Outcome]
+    outcomes: list[Answer]  # of the int8 nets; a sign that its fold never saw is not among them
+    float_outcomes: list[Answer]
     history: Mapping[str, list[float]]
 
     @property
@@ -78,8 +78,8 @@ def at_most(count: int, samples: Sequence[Sample]) -> list[Sample]:
 
 
 def validate(trainer: Trainer, samples: Sequence[Sample], split: Split, folds: int) -> Validation:
-    outcomes: list[Outcome] = []
-    float_outcomes: list[Outcome] = []
+    outcomes: list[Answer] = []
+    float_outcomes: list[Answer] = []
     history: Mapping[str, list[float]] = {}
     done = 0
     for part in range(split.count):

@@ -6,8 +6,8 @@ import pytest
 from gpiozero import Device
 from gpiozero.pins.mock import MockFactory
 
-from ishara.cameras import live, usb
 from ishara.daemon import board
+from ishara.inputs.cameras import live, usb
 from tests.appliance.fakes import FakeBoard, FakeUsb, fake_picamera2
 
 

@@ -10,16 +10,16 @@ import numpy as np
 import psutil
 import pytest
 
-from ishara.cameras import live, usb
-from ishara.cameras.driver import CameraError
-from ishara.cameras.finder import CameraFinder
-from ishara.cameras.live import LiveCamera, upright
-from ishara.cameras.picamera import choose_mode
-from ishara.cameras.player import Player
-from ishara.commands import EndOfInput, PartState, Press
-from ishara.errors import IsharaError
-from ishara.inbox import Inbox
-from ishara.observation import Frame
+from ishara.core.commands import EndOfInput, PartState, Press
+from ishara.core.errors import IsharaError
+from ishara.core.inbox import Inbox
+from ishara.core.observation import Frame
+from ishara.inputs.cameras import live, usb
+from ishara.inputs.cameras.driver import CameraError
+from ishara.inputs.cameras.finder import CameraFinder
+from ishara.inputs.cameras.live import LiveCamera, upright
+from ishara.inputs.cameras.picamera import choose_mode
+from ishara.inputs.cameras.player import VideoSource
 from ishara.settings.camera import CameraSettings
 from scripts.benchmarks.rig import PATIENCE_S, SimulatedCamera, wait_until
 from tests.appliance.fakes import IMX219_MODES, IMX708_MODES, WEBCAM
@@ -219,7 +219,7 @@ def test_a_looped_file_keeps_to_real_time_on_its_own_clock(tmp_path):
     writer.release()
     inbox, times_s, ends = Inbox(), [], 0
     began_s = time.monotonic()
-    player = Player(tmp_path / "a.avi", inbox, loop=True)
+    player = VideoSource(tmp_path / "a.avi", inbox, loop=True)
     while ends < 2:
         item = inbox.take(PATIENCE_S)
         ends += item == EndOfInput()

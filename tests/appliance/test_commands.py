@@ -16,10 +16,10 @@ import pytest
 from click.testing import CliRunner
 from gpiozero.pins.mock import MockPin
 
-from ishara.aim import judge_aim
-from ishara.cli import main
-from ishara.doctor import checks, finding, service, system
 from ishara.drawing.signer import FRAMES_PER_S, SIZE_PX, spell_frames
+from ishara.tools.cli import main
+from ishara.tools.doctor import checks, finding, service, system
+from ishara.vision.aim import judge_aim
 from scripts.benchmarks.rig import PATIENCE_S, wait_until
 
 ISHARA = [sys.executable, "-m", "ishara"]

@@ -10,7 +10,7 @@ import time
 import pytest
 from gpiozero import DigitalOutputDevice
 
-from ishara.commands import Press, Reply
+from ishara.core.commands import Press, Reply
 from ishara.daemon import loop
 from ishara.daemon.loop import Reload
 from ishara.outputs import pins
@@ -23,8 +23,8 @@ pytestmark = pytest.mark.usefixtures("quick_retries")
 @pytest.fixture(autouse=True)
 def short_limits(monkeypatch):
     for name, value in {
-        "cameras.live.READ_LIMIT_S": 1.0,
-        "cameras.live.OPEN_LIMIT_S": 1.0,
+        "inputs.cameras.live.READ_LIMIT_S": 1.0,
+        "inputs.cameras.live.OPEN_LIMIT_S": 1.0,
         "outputs.screen.worker.RETRY_S": 0.05,
         "outputs.screen.worker.HUNG_S": 1.0,
         "outputs.speech.speaker.PROBE_EVERY_S": 0.2,

@@ -6,12 +6,12 @@ from contextlib import ExitStack, closing
 import pytest
 from gpiozero import Device, DigitalOutputDevice
 
-from ishara.commands import Acknowledge, PartState, Presence, Press
-from ishara.errors import IsharaError
+from ishara.core.commands import Acknowledge, PartState, Presence, Press
+from ishara.core.errors import IsharaError
+from ishara.core.view import View
 from ishara.outputs import pins
 from ishara.outputs.pins import Pins, claim_pins
 from ishara.settings.pins import PinSettings
-from ishara.view import View
 from scripts.benchmarks.rig import wait_until
 
 WORKING = PartState("pins", None)

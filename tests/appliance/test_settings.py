@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ishara.core.errors import IsharaError
 from ishara.daemon import identity
 from ishara.daemon.plan import Overrides, make_plan
-from ishara.errors import IsharaError
 from ishara.settings import Settings
 from ishara.settings.loading import load_settings, parse_settings
 

@@ -3,12 +3,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from msgspec.structs import replace
 
-from ishara.console import open_console
-from ishara.console.desk import Desk
-from ishara.fleet import open_fleet
 from ishara.settings import Settings
 from ishara.settings.console import ConsoleSettings
 from ishara.settings.fleet import FleetSettings
+from ishara.staff.console import open_console
+from ishara.staff.console.desk import Desk
+from ishara.staff.fleet import open_fleet
 from tests.console.helpers import Broker, Terminal
 from tests.conversation.conftest import fake_nets  # noqa: F401
 

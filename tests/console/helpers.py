@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from ishara.commands import Press
-from ishara.recognition.conversation import Conversation
+from ishara.core.commands import Press
+from ishara.dialogue.conversation import Conversation
 from ishara.settings import Settings
 from scripts.benchmarks.rig import PATIENCE_S, wait_until
 from tests.conversation.fakes import GREEK
@@ -23,7 +23,7 @@ class Terminal:
     """The real conversation, stepped by whichever thread posts to it."""
 
     def __init__(self, open_output):
-        self.conversation = Conversation([GREEK], Settings(), can_call_staff=True)
+        self.conversation = Conversation([GREEK], Settings(), {"console"})
         self.events, self._now_s, self._lock = [], 0.0, threading.Lock()
         with self._lock:
             self.output = open_output(self.post)

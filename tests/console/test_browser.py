@@ -12,15 +12,15 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from ishara.commands import PartState
+from ishara.core.commands import PartState
+from ishara.core.view import View
 from ishara.drawing.signer import FRAMES_PER_S, SIZE_PX, spell_frames
-from ishara.fieldwork.tally import summarise
 from ishara.outputs.log.reader import LogReader
 from ishara.outputs.screen.layout import lay_out
 from ishara.outputs.screen.renderer import Renderer
 from ishara.packs.pack import load_pack
-from ishara.view import View
-from ishara.vision.store import ensure_networks
+from ishara.tools.fieldwork.tally import summarise
+from ishara.vision.nets.store import ensure_networks
 from scripts.benchmarks.rig import PATIENCE_S, wait_until
 from tests.console.helpers import need
 from tests.log.helpers import records, word

@@ -9,11 +9,11 @@ from contextlib import ExitStack, closing
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from ishara.commands import PartState
-from ishara.console import feed, guard, server, transcript, try_it
-from ishara.errors import IsharaError
-from ishara.events import Health, Marked
+from ishara.core.commands import PartState
+from ishara.core.errors import IsharaError
+from ishara.core.events import Health, Marked
 from ishara.settings.console import split_address
+from ishara.staff.console import feed, guard, server, transcript, try_it
 from scripts.benchmarks.rig import PATIENCE_S, wait_until
 from tests.console.helpers import Client, make_certificate
 from tests.log.helpers import sign, word

@@ -7,11 +7,11 @@ import time
 import pytest
 from paho.mqtt import publish, subscribe
 
-from ishara.errors import IsharaError
-from ishara.events import Fault, Replied
-from ishara.fleet import broker as connection
-from ishara.fleet import roster
-from ishara.outputs import calls
+from ishara.core.errors import IsharaError
+from ishara.core.events import Fault, Replied
+from ishara.staff import calls
+from ishara.staff.fleet import broker as connection
+from ishara.staff.fleet import roster
 from scripts.benchmarks.rig import wait_until
 from tests.console.helpers import Client, make_certificate, need
 from tests.log.helpers import word
@@ -19,11 +19,11 @@ from tests.log.helpers import word
 # A terminal in a process of its own, which calls for staff at each line of its input.
 DOOMED = """
 import sys
-from ishara.events import StaffCalled
-from ishara.fleet import open_fleet
+from ishara.core.events import StaffCalled
+from ishara.staff.fleet import open_fleet
 from ishara.settings import Settings
 from ishara.settings.fleet import FleetSettings
-from ishara.view import View
+from ishara.core.view import View
 
 link = open_fleet(Settings(name="Gate 50", fleet=FleetSettings(broker=sys.argv[1], tls=False)), bool, "t50")
 for line in sys.stdin:

@@ -7,19 +7,19 @@ from itertools import pairwise
 
 import numpy as np
 
-from ishara.commands import EndOfInput
+from ishara.core.commands import EndOfInput
+from ishara.core.events import Sign, Word
+from ishara.core.observation import Hand, Needs, Observation
+from ishara.decoder.wordlist import ListedWord, encode_word_list
+from ishara.dialogue.conversation import Conversation
 from ishara.drawing.poses import ASL, CONTROLS
-from ishara.events import Sign, Word
-from ishara.observation import Hand, Needs, Observation
 from ishara.packs.language import Language
 from ishara.packs.manifest import Manifest, SignSpec
 from ishara.packs.pack import Pack
 from ishara.packs.spotting import Spotting
-from ishara.recognition.conversation import Conversation
-from ishara.recognition.reading import Reading
+from ishara.readers.reading import Reading
 from ishara.recognition.strokes import STROKES
 from ishara.settings import Settings
-from ishara.spelling.wordlist import Entry, encode_word_list
 
 WIDTH_PX, HEIGHT_PX, PALM_PX = 640, 480, 45
 HOME, DOWN = 5 + 5j, 5 + 13j  # the wrist, in palm lengths
@@ -75,7 +75,7 @@ class ScriptedSpotter:
 
 
 def make_pack(name, signs, language, **fields):
-    words = encode_word_list([Entry(word, word, 5.0) for word in WORDS], "Made up")
+    words = encode_word_list([ListedWord(word, word, 5.0) for word in WORDS], "Made up")
     manifest = Manifest(format=1, name=name, language=language, nets=(), signs=tuple(signs), **fields)
     return Pack(manifest, {"words": words})
 
@@ -122,7 +122,9 @@ def hand_at(points, wrist, palm_px=PALM_PX, identity=0):
 
 class Visitor:
     def __init__(self, packs=(LETTERS,), settings=None, can_call_staff=False, frames_per_s=30, left=False):
-        self.conversation = Conversation(packs, settings or Settings(), can_call_staff)
+        self.conversation = Conversation(
+            packs, settings or Settings(), {"console"} if can_call_staff else set()
+        )
         self.events, self.views, self.observations = [], [], []
         self.now_s, self.palm_px, self.other_hands = 0.0, PALM_PX, ()
         self.shape, self.wrist = SHAPES["S"], DOWN

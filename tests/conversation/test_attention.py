@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from ishara.events import Speech
-from ishara.observation import Needs, Observation
-from ishara.recognition.attention import choose_hands
-from ishara.recognition.reading import Reading
+from ishara.core.events import Speech
+from ishara.core.observation import Needs, Observation
+from ishara.hands.attention import choose_hands
+from ishara.readers.reading import Reading
 from tests.conversation.fakes import HOME, SHAPES, LikenessClassifier, Visitor, hand_at, points_of
 
 HANGING = hand_at(points_of(SHAPES["hanging"]), 9 + 8j, identity=1)

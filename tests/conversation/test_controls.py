@@ -1,10 +1,10 @@
 import pytest
 
-from ishara.commands import Press
+from ishara.core.commands import Press
+from ishara.core.events import Cancel, PackChanged, Speech, StaffCalled, Undo
 from ishara.drawing.poses import ASL, CONTROLS
-from ishara.events import Cancel, PackChanged, Speech, StaffCalled, Undo
-from ishara.recognition.gestures import gesture_of
-from ishara.recognition.posture import Posture
+from ishara.hands.gestures import gesture_of
+from ishara.hands.posture import Posture
 from tests.conversation.fakes import GREEK, HOME, LETTERS, THUMB_DOWN_IS_NINE, Visitor
 
 

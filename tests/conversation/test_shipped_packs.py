@@ -2,15 +2,15 @@
 
 import pytest
 
+from ishara.core.events import Undo, Word
+from ishara.core.pipeline import Pipeline
+from ishara.dialogue.conversation import Conversation
 from ishara.drawing.poses import ASL, CONTROLS
 from ishara.drawing.signer import LOWERED, RAISED, Move, perform
-from ishara.events import Undo, Word
+from ishara.hands.gestures import gestures_among
 from ishara.packs.pack import load_pack
-from ishara.pipeline import Pipeline
-from ishara.recognition.conversation import Conversation
-from ishara.recognition.gestures import gestures_among
-from ishara.recognize import Recognizer
 from ishara.settings import Settings
+from ishara.tools.recognize import Recognizer
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from ishara.events import Cancel, Rejection, Sign, Speech, Undo, Word
+from ishara.core.events import Cancel, Rejection, Sign, Speech, Undo, Word
 from ishara.settings import Settings
 from ishara.settings.conversation import ConversationSettings
 from tests.conversation.fakes import DIGITS, GREEK, HOME, LETTERS, SHAPES, Visitor

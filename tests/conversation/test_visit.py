@@ -1,9 +1,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ishara import commands, events
-from ishara.commands import Acknowledge, Mark, PartState, Presence, Press, Reply
-from ishara.recognition.conversation import Conversation
+from ishara.core import commands, events
+from ishara.core.commands import Acknowledge, Mark, PartState, Presence, Press, Reply
+from ishara.dialogue.conversation import Conversation
 from ishara.settings import Settings
 from tests.conversation.fakes import DIGITS, GREEK, LETTERS, WORD_PACK, Visitor
 
@@ -71,9 +71,9 @@ def test_the_next_visitor_can_call_straight_after_an_answered_call():
 
 
 def test_a_long_reply_stays_until_it_can_have_been_read():
-    text = "Platform 4 is closed. " * 20
+    text = " ".join(["Platform 4 is closed."] * 13)
     for visitor in (Visitor(), Visitor().spell("GATE").lower()):
-        assert visitor.send(Reply(text)).send(Presence(False)).wait(120).view.reply == text.strip()
+        assert visitor.send(Reply(text)).send(Presence(False)).wait(120).view.reply == text
         assert visitor.view.reply_age_s == 120
         assert visitor.wait(70).view.reply == ""
 

@@ -1,5 +1,5 @@
-from ishara.events import Speech, StaffCalled, Word
-from ishara.observation import Needs
+from ishara.core.events import Speech, StaffCalled, Word
+from ishara.core.observation import Needs
 from ishara.recognition.words.spotter import Spotted
 from ishara.settings import Settings
 from ishara.settings.words import WordSettings

@@ -8,12 +8,12 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
-from ishara import demo
-from ishara.cli import main
+from ishara.core.errors import IsharaError
+from ishara.core.events import Sign
 from ishara.drawing import signer
-from ishara.errors import IsharaError
-from ishara.events import Sign
-from ishara.vision.store import ensure_networks
+from ishara.tools import demo
+from ishara.tools.cli import main
+from ishara.vision.nets.store import ensure_networks
 
 needs_espeak = pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs the Debian package espeak-ng")
 

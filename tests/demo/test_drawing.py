@@ -3,15 +3,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from ishara.core.observation import Frame, Needs
 from ishara.drawing.hand import draw_hand
 from ishara.drawing.poses import ASL, CONTROLS, asl_pose, place, with_guessed_depth
 from ishara.drawing.signer import RAISED, Move, perform
-from ishara.observation import Frame, Needs
-from ishara.recognition.gestures import gesture_of
-from ishara.recognition.posture import Posture
+from ishara.hands.gestures import gesture_of
+from ishara.hands.posture import Posture
+from ishara.vision.nets.store import ensure_networks
 from ishara.vision.photo import PhotoReader
-from ishara.vision.store import ensure_networks
-from ishara.vision.tracker import Tracker
+from ishara.vision.tracking.tracker import Tracker
 
 
 @pytest.fixture(scope="module", autouse=True)

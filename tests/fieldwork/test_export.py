@@ -6,7 +6,7 @@ import shutil
 import pytest
 from click.testing import CliRunner
 
-from ishara.cli import main
+from ishara.tools.cli import main
 from tests.log.helpers import records, sign, start_log, write_log
 
 CARD = {"path": "/dev/mmcblk0", "tran": None, "children": [{"path": "/dev/mmcblk0p2", "fstype": "ext4"}]}

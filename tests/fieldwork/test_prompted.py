@@ -1,10 +1,10 @@
 import pytest
 
-from ishara.errors import IsharaError
-from ishara.events import Speech, Trial, Visit, Word
-from ishara.fieldwork.prompted import PromptedConversation
+from ishara.core.errors import IsharaError
+from ishara.core.events import Speech, Trial, Visit, Word
 from ishara.settings import Settings
 from ishara.settings.log import FieldTestSettings, LogSettings
+from ishara.tools.fieldwork.prompted import PromptedConversation
 from tests.conversation.conftest import fake_nets  # noqa: F401
 from tests.conversation.fakes import DIGITS, LETTERS, Visitor
 

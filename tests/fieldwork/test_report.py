@@ -7,13 +7,23 @@ import tracemalloc
 import pytest
 from click.testing import CliRunner
 
-from ishara.cli import main
-from ishara.events import Fault, Health, Marked, Recovered, StaffAcknowledged, StaffCalled, Trial, Undo, Visit
-from ishara.fieldwork import sheets
-from ishara.fieldwork.report import Score
-from ishara.fieldwork.tally import summarise
+from ishara.core.events import (
+    Fault,
+    Health,
+    Marked,
+    Recovered,
+    StaffAcknowledged,
+    StaffCalled,
+    Trial,
+    Undo,
+    Visit,
+)
 from ishara.outputs.log import clock
 from ishara.outputs.log.reader import LogReader
+from ishara.tools.cli import main
+from ishara.tools.fieldwork import sheets
+from ishara.tools.fieldwork.report import Share
+from ishara.tools.fieldwork.tally import summarise
 from tests.log.helpers import sign, word, write_log
 
 MARKUP = "<script>alert(1)</script>"
@@ -150,7 +160,7 @@ def test_dropped_files_are_noticed_and_a_change_of_board_is_none(tmp_path):
 
 
 def test_the_interval_is_wilsons():
-    score = Score(right=81, wrong=182)
+    score = Share(right=81, wrong=182)
     score.settle()
     assert score.interval_95 == (0.2553, 0.3662)
 

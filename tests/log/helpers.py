@@ -1,6 +1,6 @@
 from msgspec.structs import replace
 
-from ishara.events import Sign, Word
+from ishara.core.events import Sign, Word
 from ishara.outputs.log import open_log
 from ishara.outputs.log.reader import LogReader
 from ishara.settings import Settings

@@ -4,7 +4,7 @@ import typing
 import msgspec
 import pytest
 
-from ishara.events import Event
+from ishara.core.events import Event
 from ishara.outputs.log import open_log
 from ishara.outputs.privacy import disclose, stream_detail
 from ishara.settings import Settings

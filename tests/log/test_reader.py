@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ishara.errors import IsharaError
-from ishara.fieldwork.tally import summarise
+from ishara.core.errors import IsharaError
 from ishara.outputs.log.reader import LogReader
+from ishara.tools.fieldwork.tally import summarise
 from tests.log.helpers import HAND, records, sign, write_log
 
 # Forks a writer that prints each sign after logging it, kills it, and tears the file as a power cut can.

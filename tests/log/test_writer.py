@@ -6,8 +6,8 @@ import time
 
 import pytest
 
-from ishara.commands import PartState
-from ishara.events import Rejection, Trial
+from ishara.core.commands import PartState
+from ishara.core.events import Rejection, Trial
 from ishara.outputs.log import clock, writer
 from ishara.outputs.log.files import list_files
 from ishara.settings.log import LogSettings

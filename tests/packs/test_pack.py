@@ -5,9 +5,9 @@ import shutil
 import pytest
 from click.testing import CliRunner
 
-from ishara.cli import main
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara.packs.pack import SHIPPED, load_pack, shipped_names
+from ishara.tools.cli import main
 
 
 @pytest.fixture

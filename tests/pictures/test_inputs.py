@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from ishara.packs.manifest import NetSpec
-from ishara.recognition.inputs.crop import COLOUR, GREY, SILHOUETTE
-from ishara.recognition.inputs.pooled import pooled_input
+from ishara.readers.features.crop import COLOUR, GREY, SILHOUETTE
+from ishara.readers.features.pooled import pooled_input
 from tests.pictures.scenes import scene
 
 ONE, TWO = (NetSpec(file="", input="", labels=(), hands=hands) for hands in (1, 2))

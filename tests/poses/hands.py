@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ishara.core.observation import Hand, Observation
 from ishara.drawing.poses import asl_pose, place
-from ishara.observation import Hand, Observation
 
 
 def observe(*hands_px, size=(640, 480)):

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from ishara.core.errors import IsharaError
 from ishara.drawing.poses import OPEN, place
-from ishara.errors import IsharaError
 from ishara.packs.manifest import NetSpec
 from ishara.packs.pack import Pack, load_pack
 from ishara.packs.thresholds import Thresholds
-from ishara.recognition.classifier import Classifier
+from ishara.readers.classifier import Classifier
 from tests.poses.hands import letter_px, observe
 
 

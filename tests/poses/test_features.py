@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ishara.packs.manifest import NetSpec
-from ishara.recognition.inputs.pose import KIND, canonical, pose_features, pose_input
+from ishara.readers.features.pose import KIND, canonical, pose_features, pose_input
 from tests.poses.hands import letter_px, observe
 
 letters = st.sampled_from("ABCDEFGHIKLMNOPQRSTUVWXY")

@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from ishara.cli import main
+from ishara.core.errors import IsharaError
+from ishara.core.observation import Frame, Hand, Observation
 from ishara.drawing.poses import asl_pose
-from ishara.errors import IsharaError
-from ishara.observation import Frame, Hand, Observation
 from ishara.packs.pack import load_pack
-from ishara.recording import studio
-from ishara.recording.plan import BLANK_PACK, plan_sitting, read_list
-from ishara.recording.session import Session
-from ishara.recording.takes import read_recording, recording_path
+from ishara.tools.cli import main
+from ishara.tools.recording import studio
+from ishara.tools.recording.plan import BLANK_PACK, plan_sitting, read_list
+from ishara.tools.recording.session import Session
+from ishara.tools.recording.takes import read_recording, recording_path
 
 STEP_S = 0.05
 

@@ -1,7 +1,7 @@
 import string
 import time
 
-from ishara.commands import PartState
+from ishara.core.commands import PartState
 from ishara.drawing.poses import ASL_STROKES, asl_pose
 from ishara.packs.language import Language
 from ishara.packs.manifest import FORMAT, Manifest, SignSpec

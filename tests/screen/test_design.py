@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ishara.commands import Reply
+from ishara.core.commands import Reply
+from ishara.core.view import Option, Skeleton, View
+from ishara.dialogue.conversation import Conversation
 from ishara.drawing.poses import asl_pose
 from ishara.outputs.screen.composer import Composer
 from ishara.outputs.screen.fonts import LATIN
@@ -16,9 +18,7 @@ from ishara.outputs.screen.renderer import Renderer
 from ishara.outputs.screen.surface import COLOURS, DARK
 from ishara.outputs.screen.text import Type
 from ishara.packs.pack import load_pack
-from ishara.recognition.conversation import Conversation
 from ishara.settings import Settings
-from ishara.view import Option, Skeleton, View
 from tests.screen.helpers import ARABIC, ENGLISH
 
 SIZES = [(128, 64), (240, 240), (1920, 1080)]

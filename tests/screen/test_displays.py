@@ -14,7 +14,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
+from ishara.core.view import View
 from ishara.outputs import numbered
 from ishara.outputs.displays import framebuffer, make_display, oled
 from ishara.outputs.displays.terminal import Terminal
@@ -22,7 +23,6 @@ from ishara.outputs.screen import check_display, open_screen, worker
 from ishara.outputs.screen.renderer import Renderer
 from ishara.settings import Settings
 from ishara.settings.display import DisplaySettings
-from ishara.view import View
 from tests.screen.fakes import FakeFramebuffer, FakeGpio, FakeLcd, FakeOled
 from tests.screen.helpers import ENGLISH, Inbox, wait_until
 

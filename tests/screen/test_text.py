@@ -6,12 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
+from ishara.core.view import View
 from ishara.outputs.screen import check_fonts, fonts, runs, text
 from ishara.outputs.screen.renderer import Renderer
 from ishara.outputs.screen.text import Type, fit, paginate
 from ishara.packs.prompts import Prompts
-from ishara.view import View
 from tests.screen.helpers import ARABIC, BANGLA, ENGLISH, make_pack
 
 TYPE = Type(fonts.LATIN, crisp=False)

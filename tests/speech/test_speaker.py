@@ -8,15 +8,15 @@ import numpy as np
 import psutil
 import pytest
 
-from ishara.errors import IsharaError
-from ishara.events import Cleared, Speech
+from ishara.core.errors import IsharaError
+from ishara.core.events import Cleared, Speech
+from ishara.core.view import View
 from ishara.outputs.speech import check_speaker, open_speaker, players, speaker
 from ishara.outputs.speech.child import Children
 from ishara.outputs.speech.sound import FULL_SCALE, Sound
 from ishara.outputs.speech.voices import Voices
 from ishara.settings import Settings
 from ishara.settings.speech import SpeechSettings
-from ishara.view import View
 from tests.screen.helpers import ARABIC, BANGLA, ENGLISH, Inbox, wait_until
 
 pytestmark = pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs the Debian package espeak-ng")

@@ -1,9 +1,9 @@
 from string import ascii_uppercase, digits
 
+from ishara.decoder.wordlist import ListedWord, encode_word_list
 from ishara.packs.language import Language
 from ishara.packs.manifest import Manifest, SignSpec
 from ishara.packs.pack import Pack
-from ishara.spelling.wordlist import Entry, encode_word_list
 from tests.spelling.signs import signs_for
 
 WORDS = {
@@ -20,7 +20,7 @@ def pack_of(language, signs, files=None):
 LETTERS = pack_of(
     Language(sign_language="ASL", twins=TWINS, words_file="words"),
     [SignSpec(label=letter, written=(letter,)) for letter in ascii_uppercase],
-    {"words": encode_word_list([Entry(word, word, zipf) for word, zipf in WORDS.items()], "for tests")},
+    {"words": encode_word_list([ListedWord(word, word, zipf) for word, zipf in WORDS.items()], "for tests")},
 )
 DIGITS = pack_of(
     Language(sign_language="ASL", twins=TWINS),

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
+from ishara.decoder.script import fold
 from ishara.packs.manifest import SignSpec
 from ishara.packs.pack import Pack
-from ishara.spelling.script import fold
 
 
 def signs_for(word: str, packs: Sequence[Pack]) -> list[SignSpec]:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara.packs.pack import load_pack
 from ishara.spelling.decoder import Decoded, Decoder
 from tests.spelling.fakes import DIGITS, LETTERS, PACKS, SIGNS, slots

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
+from ishara.decoder.site import MAX_FILE_BYTES, read_site_words
+from ishara.decoder.wordlist import ListedWord, WordList, encode_word_list
 from ishara.packs.language import Language
 from ishara.packs.pack import load_pack
 from ishara.spelling.decoder import Decoder
-from ishara.spelling.site import MAX_FILE_BYTES, read_site_words
-from ishara.spelling.wordlist import Entry, WordList, encode_word_list
 from tests.spelling.fakes import PACKS, slots, spelled
 
 keys = st.text("ABকখال", min_size=1, max_size=4)
@@ -17,7 +17,7 @@ keys = st.text("ABকখال", min_size=1, max_size=4)
 
 @given(st.dictionaries(keys, st.integers(0, 99)), keys)
 def test_a_stored_list_answers_as_a_plain_search_would(tenths, key):
-    entries = [Entry(word, word, count / 10) for word, count in tenths.items()]
+    entries = [ListedWord(word, word, count / 10) for word, count in tenths.items()]
     words = WordList.decode(encode_word_list(entries, "credit"), "test")
     assert words.has_prefix(key) == any(word.startswith(key) for word in tenths)
     assert words.words(key) == [entry for entry in entries if entry.key == key]

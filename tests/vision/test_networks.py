@@ -11,13 +11,13 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ishara.cli import main
-from ishara.errors import IsharaError
-from ishara.vision.download import MEMBERS
-from ishara.vision.landmarks import LandmarkReader
-from ishara.vision.palms import PalmFinder
+from ishara.core.errors import IsharaError
+from ishara.tools.cli import main
+from ishara.vision.nets.download import MEMBERS
+from ishara.vision.nets.landmarks import LandmarkReader
+from ishara.vision.nets.palms import PalmFinder
+from ishara.vision.nets.store import networks_folder, read_network
 from ishara.vision.region import around_hand, whole_frame
-from ishara.vision.store import networks_folder, read_network
 from tests.vision.scenes import distance, hand_px, scene
 
 

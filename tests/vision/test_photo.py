@@ -6,9 +6,9 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
-from ishara.cameras.files import read_photo
-from ishara.cli import main
-from ishara.observation import Frame, Needs
+from ishara.core.observation import Frame, Needs
+from ishara.inputs.cameras.files import read_photo
+from ishara.tools.cli import main
 from ishara.vision.photo import PhotoReader
 from tests.vision.scenes import distance, hand_px, scene
 

@@ -3,11 +3,11 @@ from collections import Counter
 
 import pytest
 
-from ishara.cameras.files import read_photo, read_video
-from ishara.observation import Frame, Needs
-from ishara.vision import landmarks
-from ishara.vision.picture_net import PictureNet
-from ishara.vision.tracker import Tracker
+from ishara.core.observation import Frame, Needs
+from ishara.inputs.cameras.files import read_photo, read_video
+from ishara.vision.nets import landmarks
+from ishara.vision.nets.picture_net import PictureNet
+from ishara.vision.tracking.tracker import Tracker
 from tests.vision.scenes import distance, hand_px, scene
 
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from ishara.core.observation import Face, Hand, Observation
 from ishara.drawing.poses import ASL, THUMB_OUT
-from ishara.observation import Face, Hand, Observation
 
 WIDTH_PX, HEIGHT_PX = 640, 480
 FACE = np.array([[-0.38, -0.38], [0.38, -0.38], [0, 0], [0, 0.39]])

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ishara.observation import Face, Hand
-from ishara.recognition.inputs.sequence import LIMIT, STEPS, sequence_features
-from ishara.recognition.words.track import Track
+from ishara.core.observation import Face, Hand
+from ishara.readers.features.paths import HandPaths
+from ishara.readers.features.sequence import LIMIT, STEPS, sequence_features
 from tests.words.signing import SIGNS, perform, without_hands
 
 signs = st.sampled_from(sorted(SIGNS))
@@ -15,7 +15,7 @@ few = settings(max_examples=20)
 
 
 def features(observations, use_face=True):
-    track = Track.of_clip(observations, use_face)
+    track = HandPaths.of_clip(observations, use_face)
     return sequence_features(track.cut([track.span_s], STEPS))[0]
 
 
@@ -62,7 +62,7 @@ def test_a_short_gap_is_bridged_and_a_long_one_is_not():
 def test_a_hanging_hand_and_idle_time_are_left_out():
     padded = perform((None, 1), ("please", 1), (None, 2), rest=True)
     np.testing.assert_allclose(features(padded), features(perform(("please", 1))), atol=1e-3)
-    assert Track.of_clip(perform((None, 1), rest=True)).span_s is None
+    assert HandPaths.of_clip(perform((None, 1), rest=True)).span_s is None
 
 
 def test_shape_place_and_direction_do_matter():

@@ -1,7 +1,7 @@
 import msgspec
 import pytest
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara.settings.words import WordSettings
 
 

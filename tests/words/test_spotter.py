@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from ishara.packs.pack import load_pack
-from ishara.recognition.words.clip_reader import ClipReader
+from ishara.readers.clips import ClipReader
 from ishara.recognition.words.spotter import Spotter
 from tests.words.signing import perform, without_hands
 

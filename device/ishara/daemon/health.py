@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
+from ishara.core.events import Health
 from ishara.daemon import board
 from ishara.daemon.pace import Pace
-from ishara.events import Health
 
 SENSOR_GAP_S = 2.0  # the firmware's under-voltage alarm lasts this long
 BUSY_GAP_S = 60.0

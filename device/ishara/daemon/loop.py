@@ -8,10 +8,12 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ishara.aim import measure_light
-from ishara.cameras.live import PART as CAMERA
-from ishara.cameras.source import Source, open_source
-from ishara.commands import Command, EndOfInput, PartState, Presence, Press
+from ishara.core.commands import Command, EndOfInput, PartState, Presence, Press
+from ishara.core.errors import IsharaError
+from ishara.core.events import Fault, Recovered
+from ishara.core.inbox import Inbox
+from ishara.core.observation import Frame
+from ishara.core.pipeline import Pipeline
 from ishara.daemon import fallback
 from ishara.daemon.health import HealthMeter
 from ishara.daemon.heap import return_free_memory
@@ -19,12 +21,11 @@ from ishara.daemon.outputs import Outputs
 from ishara.daemon.pace import Pace
 from ishara.daemon.plan import Plan
 from ishara.daemon.systemd import Notifier, is_service
-from ishara.errors import IsharaError
-from ishara.inbox import Inbox
-from ishara.observation import Frame
+from ishara.dialogue.conversation import Step
+from ishara.inputs.cameras.live import PART as CAMERA
+from ishara.inputs.cameras.source import Source, open_source
 from ishara.outputs import Output
-from ishara.pipeline import Pipeline
-from ishara.settings.wiring import call_carriers
+from ishara.vision.aim import measure_light
 
 TICK_S = 0.3  # without frames; longer than the gap between the fewest that `Pace` asks for
 REOPEN_S = 3.0  # a console's address, say, may not exist yet at boot
@@ -41,7 +42,7 @@ class Reload:
     pass
 
 
-Message = Command | Stop | Reload | Plan | IsharaError
+Notice = Command | Stop | Reload | Plan | IsharaError
 
 
 def say(message: str) -> None:
@@ -54,7 +55,7 @@ class Daemon:
         self,
         plan: Plan,
         replan: Callable[[], Plan],
-        inbox: Inbox[Message],
+        inbox: Inbox[Notice],
         printer: Output | None = None,
         loop: bool = False,
     ) -> None:
@@ -65,7 +66,6 @@ class Daemon:
         self._notifier = Notifier()
         self._pace = Pace(time.monotonic())
         self._health = HealthMeter(self._pace, time.monotonic())
-        self._problems: dict[str, str] = {}
         self._replanning = threading.Lock()
         self._source: Source | None = None
         self._frame: Frame | None = None
@@ -105,9 +105,9 @@ class Daemon:
         if self._source:
             self._source.close()
 
-    def _await_source(self) -> list[Message | Frame | None]:
+    def _await_source(self) -> list[Notice | Frame | None]:
         """Somebody at a keyboard wants to hear that there is no camera; the service waits for one."""
-        early: list[Message | Frame | None] = []
+        early: list[Notice | Frame | None] = []
         while True:
             early.append(message := self._inbox.take(TICK_S))
             if isinstance(message, Stop):
@@ -117,7 +117,7 @@ class Daemon:
                     raise IsharaError(message.problem)
                 return early
 
-    def _handle(self, message: Message | Frame | None) -> bool:
+    def _handle(self, message: Notice | Frame | None) -> bool:
         """Whether to go on."""
         match message:
             case Frame():
@@ -156,7 +156,7 @@ class Daemon:
         self._frame_work_s = min(work_s, (self._frame_work_s + work_s) / 2)
         self._health.note_frame(start_s, work_s)
 
-    def _feed(self, item: Frame | Command | None) -> None:
+    def _feed(self, item: Frame | Command | None) -> Step:
         assert self._source
         time_s = item.time_s if isinstance(item, Frame) else self._source.clock_s()
         self._now_s = max(self._now_s, round(time_s, 4))  # it is written into every event
@@ -168,28 +168,22 @@ class Daemon:
         if step.view.status in ("hand_seen", "come_closer"):
             self._pace.active_at_s = now_s
         self._inbox.frame_gap_s = self._pace.frame_gap_s(now_s, self._plan.settings.camera.idle_frames_per_s)
+        return step
 
     def _light(self) -> float | None:
         frame = self._frame
-        return measure_light(frame.bgr) if frame and CAMERA not in self._problems else None
-
-    def _note_part(self, state: PartState) -> None:
-        if self._problems.get(state.part) == state.problem:
-            return
-        if state.problem:
-            self._problems[state.part] = state.problem
-        else:
-            del self._problems[state.part]
-        self._offer_calls()
-        self._feed(state)
-        say(f"{state.part}: {state.problem or 'works again.'}")
-        self._notifier.send(
-            f"STATUS={'Faults: ' + ', '.join(self._problems) if self._problems else 'Working'}"
+        return (
+            measure_light(frame.bgr)
+            if frame and CAMERA not in self._pipeline.conversation.view.faults
+            else None
         )
 
-    def _offer_calls(self) -> None:
-        carriers = call_carriers(self._plan.settings)
-        self._pipeline.conversation.can_call_staff = bool(carriers - self._problems.keys())
+    def _note_part(self, state: PartState) -> None:
+        step = self._feed(state)
+        if any(isinstance(event, Fault | Recovered) for event in step.events):
+            say(f"{state.part}: {state.problem or 'works again.'}")
+            faults = step.view.faults
+            self._notifier.send(f"STATUS={'Faults: ' + ', '.join(faults) if faults else 'Working'}")
 
     def _prepare_reload(self) -> None:
         """Off the frame loop, which goes on meanwhile."""
@@ -209,7 +203,6 @@ class Daemon:
         earlier, self._plan = self._plan, plan
         plan.conversation.take_over(self._pipeline.conversation)
         self._pipeline.conversation = plan.conversation
-        self._offer_calls()
         if plan.settings.camera != earlier.settings.camera:
             self._close_source()
             self._open_source()

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import cast
 
-from ishara.commands import Command, PartState
+from ishara.core.commands import Command, PartState
+from ishara.core.errors import IsharaError
 from ishara.daemon.identity import device_id
 from ishara.daemon.plan import Plan
-from ishara.errors import IsharaError
 from ishara.outputs import Output, Post
 from ishara.outputs.log import open_log
 from ishara.outputs.screen import open_screen
@@ -59,14 +59,14 @@ class Outputs:
         def console(post: Post) -> Output | None:
             if not settings.console.listen:
                 return None
-            from ishara.console import open_console
+            from ishara.staff.console import open_console
 
             return open_console(settings, post, device_id(), self._light)
 
         def fleet(post: Post) -> Output | None:
             if not settings.fleet.broker:
                 return None
-            from ishara.fleet import open_fleet
+            from ishara.staff.fleet import open_fleet
 
             return open_fleet(settings, post, device_id())
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from ishara.core.errors import IsharaError
 from ishara.daemon.identity import device_id
-from ishara.errors import IsharaError
+from ishara.dialogue.conversation import Conversation
 from ishara.packs.pack import Pack, load_packs
-from ishara.recognition.conversation import Conversation
 from ishara.settings import Settings
 from ishara.settings.console import split_address
 from ishara.settings.wiring import call_carriers
@@ -61,7 +61,7 @@ def make_plan(settings: Settings) -> Plan:
     packs = load_packs(settings.packs)
     kind = Conversation
     if settings.field_test.prompted:
-        from ishara.fieldwork.prompted import PromptedConversation
+        from ishara.tools.fieldwork.prompted import PromptedConversation
 
         kind = PromptedConversation
-    return Plan(settings, packs, kind(packs, settings, bool(call_carriers(settings))))
+    return Plan(settings, packs, kind(packs, settings, call_carriers(settings)))

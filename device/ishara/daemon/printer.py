@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import click
 
-from ishara.cli.group import print_json
-from ishara.events import Event, Word
+from ishara.core.events import Event, Word
+from ishara.core.view import View
 from ishara.outputs.privacy import disclose, stream_detail
-from ishara.view import View
+from ishara.tools.cli.group import print_json
 
 
 class Printer:

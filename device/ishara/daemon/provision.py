@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara.packs.pack import load_pack
 from ishara.settings import Settings
 from ishara.settings.console import split_address

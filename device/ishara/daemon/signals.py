@@ -7,14 +7,14 @@ import threading
 import traceback
 from types import FrameType, TracebackType
 
-from ishara.daemon.loop import Message, Reload, Stop
-from ishara.inbox import Inbox
+from ishara.core.inbox import Inbox
+from ishara.daemon.loop import Notice, Reload, Stop
 from ishara.outputs.privacy import is_journal
 
 STOP_LIMIT_S = 1.7
 
 
-def forward_signals(inbox: Inbox[Message]) -> None:
+def forward_signals(inbox: Inbox[Notice]) -> None:
     had_terminal = os.isatty(sys.stderr.fileno())
 
     def stop(number: int, frame: FrameType | None) -> None:

@@ -4,20 +4,20 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from ishara.cameras.files import read_video
+from ishara.core.errors import IsharaError
+from ishara.core.inbox import Inbox
 from ishara.daemon import fallback
 from ishara.daemon.heap import share_one_heap
-from ishara.daemon.loop import Daemon, Message, refusal
+from ishara.daemon.loop import Daemon, Notice, refusal
 from ishara.daemon.plan import Overrides, Plan, make_plan
 from ishara.daemon.printer import Printer
 from ishara.daemon.signals import forward_signals, keep_crashes_private
 from ishara.daemon.systemd import is_service
-from ishara.errors import IsharaError
-from ishara.inbox import Inbox
+from ishara.inputs.cameras.files import read_video
 from ishara.settings import Settings
 from ishara.settings.camera import names_a_camera
 from ishara.settings.loading import load_settings
-from ishara.vision.store import ensure_networks
+from ishara.vision.nets.store import ensure_networks
 
 
 def run(config: Path | None, overrides: Overrides, loop: bool, as_json: bool) -> None:
@@ -35,7 +35,7 @@ def run(config: Path | None, overrides: Overrides, loop: bool, as_json: bool) ->
 
     keep_crashes_private()
     share_one_heap()
-    inbox: Inbox[Message] = Inbox()
+    inbox: Inbox[Notice] = Inbox()
     try:
         plan = make_plan(settings())
     except IsharaError as error:

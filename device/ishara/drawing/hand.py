@@ -6,7 +6,7 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from ishara.observation import FINGERS, MIDDLE_KNUCKLE, WRIST, Floats, Pixels
+from ishara.core.observation import FINGERS, MIDDLE_KNUCKLE, WRIST, Floats, Pixels
 
 Colour = tuple[int, int, int]  # blue, green, red
 

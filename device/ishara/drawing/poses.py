@@ -8,12 +8,12 @@ from dataclasses import astuple, dataclass, replace
 import cv2
 import numpy as np
 
-from ishara.observation import FINGERS, MIDDLE_KNUCKLE, WRIST, Floats
+from ishara.core.observation import FINGERS, MIDDLE_KNUCKLE, WRIST, Floats
 
-Point = tuple[float, float, float]
+Vector = tuple[float, float, float]
 Bends = tuple[float, float, float, float]  # degrees: three joints towards the palm, then towards the thumb
 
-KNUCKLES = ((0.26, -0.97, 0.0), (0.02, -1.0, 0.0), (-0.2, -0.94, -0.01), (-0.4, -0.83, -0.04))
+KNUCKLE_PLACES = ((0.26, -0.97, 0.0), (0.02, -1.0, 0.0), (-0.2, -0.94, -0.01), (-0.4, -0.83, -0.04))
 BONE_LENGTHS = ((0.42, 0.25, 0.2), (0.46, 0.28, 0.21), (0.43, 0.26, 0.2), (0.33, 0.2, 0.18))
 THUMB_LENGTHS = (0.38, 0.33, 0.27)
 THUMB_BASE = (0.24, -0.16, -0.08)
@@ -22,8 +22,8 @@ THUMB_BASE = (0.24, -0.16, -0.08)
 @dataclass(frozen=True, slots=True)
 class Shape:
     fingers: tuple[Bends, Bends, Bends, Bends]  # index to little
-    thumb: tuple[Point, Point, Point]  # its two joints and its tip
-    turn_deg: Point = (0, 0, 0)  # about the forearm, then towards the camera, then clockwise
+    thumb: tuple[Vector, Vector, Vector]  # its two joints and its tip
+    turn_deg: Vector = (0, 0, 0)  # about the forearm, then towards the camera, then clockwise
 
     def towards(self, other: "Shape", share: float) -> "Shape":
         """A shape on the way to another. Angles are mixed, so that bones keep their length."""
@@ -32,7 +32,9 @@ class Shape:
 
     def points(self) -> Floats:
         points = [(0.0, 0.0, 0.0), THUMB_BASE, *self.thumb]
-        for knuckle, lengths, (*bends, spread) in zip(KNUCKLES, BONE_LENGTHS, self.fingers, strict=True):
+        for knuckle, lengths, (*bends, spread) in zip(
+            KNUCKLE_PLACES, BONE_LENGTHS, self.fingers, strict=True
+        ):
             bend, side = np.radians(np.cumsum(bends)), np.radians(spread)
             bones = np.stack([np.cos(bend) * np.sin(side), -np.cos(bend) * np.cos(side), -np.sin(bend)], 1)
             points += [knuckle, *(knuckle + np.cumsum(bones * np.array(lengths)[:, None], axis=0))]

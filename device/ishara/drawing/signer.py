@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ishara.core.errors import IsharaError
+from ishara.core.observation import Frame, Pixels
 from ishara.drawing.hand import SKIN, Colour, render_hand
 from ishara.drawing.poses import ASL, ASL_STROKES, OPEN, Shape
-from ishara.errors import IsharaError
-from ishara.observation import Frame, Pixels
 from ishara.recognition.strokes import STROKES
 
 SIZE_PX = (640, 480)

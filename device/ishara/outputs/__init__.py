@@ -4,9 +4,9 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from ishara.commands import Command, PartState
-from ishara.events import Event
-from ishara.view import View
+from ishara.core.commands import Command, PartState
+from ishara.core.events import Event
+from ishara.core.view import View
 
 Post = Callable[[Command], None]  # puts a command in the daemon's inbox, from any thread
 
@@ -30,6 +30,10 @@ class PartReporter:
     @property
     def works(self) -> bool:
         return self._state is not None and self._state.problem is None
+
+    @property
+    def problem(self) -> str | None:
+        return self._state.problem if self._state else None
 
     def report(self, problem: str | None) -> None:
         state = PartState(self._part, problem)

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 
 KEPT_FILES = 1000
 

@@ -9,12 +9,12 @@ from typing import Any
 
 import platformdirs
 
-from ishara.commands import Acknowledge, Command, PartState, Presence, Press
-from ishara.errors import IsharaError
-from ishara.events import Event
+from ishara.core.commands import Acknowledge, Command, PartState, Presence, Press
+from ishara.core.errors import IsharaError
+from ishara.core.events import Event
+from ishara.core.view import View
 from ishara.outputs import Post
 from ishara.settings.pins import PinSettings
-from ishara.view import View
 
 PART = "pins"
 BOUNCE_S = 0.03  # gpiozero has no debounce unless asked

@@ -5,7 +5,7 @@ from typing import Any, TextIO
 
 import msgspec
 
-from ishara.events import Event
+from ishara.core.events import Event
 from ishara.settings.log import Detail
 
 # A field that is not listed counts as what somebody said, so a new one cannot leak by oversight.

@@ -3,7 +3,7 @@
 import ssl
 from typing import NoReturn
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 
 
 def _refuse_passphrase() -> NoReturn:

@@ -8,7 +8,7 @@ from pathlib import Path
 import ishara_packs
 import msgspec
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara.packs.manifest import FORMAT, Manifest
 
 SHIPPED = Path(ishara_packs.__file__).parent

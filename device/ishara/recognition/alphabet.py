@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ishara.events import Ranking
-from ishara.observation import Floats, Hand, Observation
+from ishara.core.events import Ranking
+from ishara.core.observation import Floats, Hand, Observation
+from ishara.decoder.twins import twin_signs
 from ishara.packs.manifest import SignSpec
 from ishara.packs.pack import Pack
-from ishara.recognition.classifier import Classifier
-from ishara.spelling.twins import twin_signs
+from ishara.readers.classifier import Classifier
 
 RUNNERS_UP = 5
 MIN_BELIEF = 0.55

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ishara.events import Event, Sign
-from ishara.observation import Hand, Observation
+from ishara.core.events import Event, Sign
+from ishara.core.observation import Hand, Observation
 from ishara.recognition.alphabet import Alphabet
 from ishara.recognition.hold import Hold
 

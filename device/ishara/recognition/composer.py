@@ -5,16 +5,16 @@ import operator
 from collections.abc import Sequence
 from functools import reduce
 
-from ishara.events import Cancel, Event, Sign, Undo
-from ishara.observation import Needs, Observation
+from ishara.core.events import Cancel, Event, Sign, Undo
+from ishara.core.observation import Needs, Observation
+from ishara.dialogue.message import Utterance
+from ishara.hands.attention import Focus
+from ishara.hands.gestures import gesture_of, gestures_among
+from ishara.hands.posture import Posture
+from ishara.hands.trail import Trail
 from ishara.packs.manifest import SignSpec
 from ishara.packs.pack import Pack
-from ishara.recognition.attention import Focus
-from ishara.recognition.gestures import gesture_of, gestures_among
-from ishara.recognition.message import Utterance
-from ishara.recognition.posture import Posture
 from ishara.recognition.speller import LEAD_IN_S, MAX_LETTERS, Speller
-from ishara.recognition.trail import Trail
 from ishara.recognition.words.spotter import Spotted, Spotter
 from ishara.settings import Settings
 from ishara.spelling.decoder import Decoded, Decoder

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ishara.errors import IsharaError
-from ishara.observation import Hand, Observation
+from ishara.core.errors import IsharaError
+from ishara.core.observation import Hand, Observation
+from ishara.hands.posture import Posture
+from ishara.hands.trail import Trail
 from ishara.packs.pack import Pack
 from ishara.recognition.alphabet import Alphabet, Glance
 from ishara.recognition.hold import Hold
-from ishara.recognition.posture import Posture
 from ishara.recognition.smoother import REJECTED_S, Smoother
 from ishara.recognition.strokes import STROKES, Pen
-from ishara.recognition.trail import Trail
 
 # Once its sign is decided, a hand that has changed less than this is not read again for this long.
 UNCHANGED = 0.04

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ishara.observation import Floats
+from ishara.core.observation import Floats
+from ishara.hands.posture import Posture
 from ishara.recognition.alphabet import Glance
-from ishara.recognition.posture import Posture
 
 ALIKE_SHARE = 0.5  # a frame suits a sign that scores at least this share of its best
 

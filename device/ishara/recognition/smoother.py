@@ -2,10 +2,10 @@
 
 from typing import Literal
 
+from ishara.hands.posture import Posture
+from ishara.hands.trail import SPEED_WINDOW_S, Trail
 from ishara.recognition.alphabet import Glance
 from ishara.recognition.hold import Hold
-from ishara.recognition.posture import Posture
-from ishara.recognition.trail import SPEED_WINDOW_S, Trail
 
 WOBBLE_S = 0.1  # a hold outlasts this much movement or misreading
 # A sign that the pack doubts is still given if it is held so long. Leaving it out would misspell the word

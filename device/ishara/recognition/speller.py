@@ -4,19 +4,19 @@ import math
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
-from ishara.events import Event, Rejection
-from ishara.observation import Observation
+from ishara.core.events import Event, Rejection
+from ishara.core.observation import Observation
+from ishara.hands.attention import Focus
+from ishara.hands.posture import Posture
+from ishara.hands.trail import Trail
 from ishara.packs.manifest import Role
 from ishara.packs.pack import Pack
 from ishara.recognition.announcer import Announcer
-from ishara.recognition.attention import Focus
 from ishara.recognition.fingerspelling import Fingerspelling, Letter
 from ishara.recognition.fleeting import PAUSE_S, fleeting, half_formed, is_split
 from ishara.recognition.hold import Hold
 from ishara.recognition.intent import MAX_HOLD_S, is_deliberate
-from ishara.recognition.posture import Posture
 from ishara.recognition.strokes import STROKES
-from ishara.recognition.trail import Trail
 from ishara.spelling.decoder import Decoded, Decoder
 from ishara.spelling.options import CONFIDENT
 

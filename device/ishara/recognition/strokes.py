@@ -4,8 +4,8 @@ import statistics
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ishara.observation import WRIST
-from ishara.recognition.posture import INDEX, KNUCKLES, LITTLE, MIDDLE, THUMB, TIPS, Posture
+from ishara.core.observation import WRIST
+from ishara.hands.posture import FINGER_ROOTS, INDEX, LITTLE, MIDDLE, THUMB, TIPS, Posture
 
 MAX_STROKE_S = 2.5
 MIN_POSTURES = 4
@@ -39,7 +39,7 @@ def _path(postures: Sequence[Posture], point: int) -> list[complex]:
 
 
 def _thumb_gap(posture: Posture) -> float:
-    return posture.span(TIPS[THUMB], KNUCKLES[MIDDLE] + 1)
+    return posture.span(TIPS[THUMB], FINGER_ROOTS[MIDDLE] + 1)
 
 
 def _thumb_stays_in(postures: Sequence[Posture]) -> bool:

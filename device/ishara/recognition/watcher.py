@@ -3,13 +3,13 @@
 import math
 from dataclasses import dataclass
 
-from ishara.observation import Observation
-from ishara.recognition.attention import LOST_S, Attention, Focus
+from ishara.core.observation import Observation
+from ishara.core.view import Skeleton, Status
+from ishara.hands.attention import LOST_S, Attention, Focus
+from ishara.hands.controls import Controls, Fired
+from ishara.hands.posture import Posture
+from ishara.hands.trail import Trail
 from ishara.recognition.composer import Composer, Outcome
-from ishara.recognition.controls import Controls, Fired
-from ishara.recognition.posture import Posture
-from ishara.recognition.trail import Trail
-from ishara.view import Skeleton, Status
 
 MAX_FRAME_S = 0.25  # a longer gap between frames is no evidence that anything was held
 LOWERED_S = 0.4

@@ -9,7 +9,7 @@ from ishara.settings.section import Section
 MAX_REPLY_CHARACTERS = 300
 LOOPBACK = "127.0.0.1"
 
-Phrase = Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_REPLY_CHARACTERS)]
+StockReply = Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_REPLY_CHARACTERS)]
 
 
 def split_address(address: str) -> tuple[str, int]:
@@ -24,7 +24,7 @@ class ConsoleSettings(Section, frozen=True, kw_only=True):
     listen: str = ""  # off when empty
     certificate_file: str = ""
     key_file: str = ""  # where the certificate's file does not hold the key too
-    phrases: tuple[Phrase, ...] = (
+    phrases: tuple[StockReply, ...] = (
         "Please wait here. I am coming.",
         "Yes",
         "No",

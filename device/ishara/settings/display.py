@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from ishara.settings.pins import Gpio
 from ishara.settings.section import Section
 
 DisplayKind = Literal["auto", "none", "terminal", "pictures", "ssd1306", "sh1106", "st7789", "hdmi"]
-Gpio = Annotated[int, Meta(ge=2, le=27)]
-Index = Annotated[int, Meta(ge=0)]
+DeviceNumber = Annotated[int, Meta(ge=0)]
 
 I2C_PINS = {0: (0, 1), 1: (2, 3)}
 # The kernel takes a bus's chip selects too, whichever of them is wired.
@@ -24,10 +24,10 @@ class DisplaySettings(Section, frozen=True, kw_only=True):
     max_redraws_per_s: Annotated[float, Meta(ge=1, le=60)] = 10.0
     folder: str = "screens"
     framebuffer: str = "/dev/fb0"
-    i2c_port: Index = 1
+    i2c_port: DeviceNumber = 1
     i2c_address: Annotated[int, Meta(ge=0x03, le=0x77)] = 0x3C
-    spi_port: Index = 0
-    spi_device: Index = 0
+    spi_port: DeviceNumber = 0
+    spi_device: DeviceNumber = 0
     spi_mode: Literal[0, 3] = 0  # 3 for a panel with no CS pin
     dc_pin: Gpio = 24
     reset_pin: Gpio = 25

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara.packs.pack import shipped_names
 from ishara.settings import Settings
 from ishara.settings.camera import names_a_camera

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import msgspec
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara.settings.section import Section
 
 Phrase = Annotated[str, msgspec.Meta(pattern=r"\S", max_length=200)]

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from ishara.decoder.patterns import Pattern
+from ishara.decoder.script import fold, write
+from ishara.decoder.site import site_entries
+from ishara.decoder.twins import twin_signs
+from ishara.decoder.wordlist import BARRED, WordList
 from ishara.packs.pack import Pack
 from ishara.spelling import readings
 from ishara.spelling.options import Slot, options_for
-from ishara.spelling.patterns import Pattern
 from ishara.spelling.readings import Path, Rows
-from ishara.spelling.script import fold, write
-from ishara.spelling.site import site_entries
-from ishara.spelling.twins import twin_signs
-from ishara.spelling.wordlist import BARRED, WordList
 
 __all__ = ["Decoded", "Decoder", "Slot"]
 

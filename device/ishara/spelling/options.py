@@ -4,9 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from ishara.decoder.script import fold
 from ishara.packs.language import Language
 from ishara.packs.manifest import SignSpec
-from ishara.spelling.script import fold
 
 Slot = Sequence[tuple[SignSpec, float]]  # the sign that was given, then its runners-up
 

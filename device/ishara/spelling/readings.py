@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from ishara.decoder.patterns import Pattern
+from ishara.decoder.wordlist import WordList
 from ishara.spelling.options import Option
-from ishara.spelling.patterns import Pattern
-from ishara.spelling.wordlist import WordList
 
 BEAM = 24  # keeps the work linear in the length of the word
 # Letters and digits keep apart, but for a short prefix as in B12 or BA249.

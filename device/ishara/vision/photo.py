@@ -7,11 +7,11 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from ishara.observation import MAX_HANDS, Frame, Needs, Observation, Pixels
-from ishara.vision.landmarks import LandmarkReader, Sighting
-from ishara.vision.palms import PalmFinder
+from ishara.core.observation import MAX_HANDS, Frame, Needs, Observation, Pixels
+from ishara.vision.nets.landmarks import LandmarkReader, Sighting
+from ishara.vision.nets.palms import PalmFinder
+from ishara.vision.nets.store import read_network
 from ishara.vision.region import Region, around_hand, whole_frame
-from ishara.vision.store import read_network
 from ishara.vision.touching import MIN_SECOND_HAND_SIZE, SECOND_HAND_APART, look_beside
 
 # The palm net misses a hand that fills the picture, so it also looks from further away.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ishara.observation import Floats, Pixels
+from ishara.core.observation import Floats, Pixels
 
 # MediaPipe frames a hand by its palm and lower finger joints, which move least.
 FRAMING_POINTS = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from ishara.observation import FINGERS, WRIST, Pixels
-from ishara.vision.landmarks import Sighting
+from ishara.core.observation import FINGERS, WRIST, Pixels
+from ishara.vision.nets.landmarks import Sighting
 from ishara.vision.region import Region
 
 MIN_SECOND_HAND_SIZE = 0.45  # of the first; anything smaller is a finger taken for a hand, or far behind

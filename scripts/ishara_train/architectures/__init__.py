@@ -2,7 +2,7 @@
 
 import importlib
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara_train.architectures.base import Architecture
 
 STILL_DEFAULT, MOVING_DEFAULT, PIXELS_DEFAULT = "pose", "sequence", "cnn"

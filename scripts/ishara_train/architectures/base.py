@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from ishara.observation import Floats, Needs
+from ishara.core.observation import Floats, Needs
 from ishara.packs.manifest import NetSpec
 from ishara.packs.pack import Pack
 from ishara_train.sample import Sample
@@ -14,7 +14,7 @@ from ishara_train.sample import Sample
 class TrainedNet:
     spec: NetSpec
     int8_model: bytes
-    float_net: Callable[[Floats], list[Floats]]  # stands in for `ishara.net.Net`, to measure int8's loss
+    float_net: Callable[[Floats], list[Floats]]  # stands in for `ishara.core.net.Net`, to measure int8's loss
 
 
 @dataclass(frozen=True)

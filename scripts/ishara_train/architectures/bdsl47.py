@@ -8,12 +8,12 @@ import keras
 import numpy as np
 from keras import layers
 
-from ishara.errors import IsharaError
-from ishara.observation import Floats, Needs
+from ishara.core.errors import IsharaError
+from ishara.core.observation import Floats, Needs
+from ishara.hands.attention import choose_hands
 from ishara.packs.manifest import NetSpec
 from ishara.packs.pack import Pack
-from ishara.recognition.attention import choose_hands
-from ishara.recognition.inputs import raw
+from ishara.readers.features import raw
 from ishara_train.architectures.base import Trained, TrainedNet
 from ishara_train.export import export_int8, float_net
 from ishara_train.sample import Sample

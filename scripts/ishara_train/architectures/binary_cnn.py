@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from ishara.recognition.inputs.crop import SILHOUETTE
-from ishara_train.pictures.architecture import PictureArchitecture
-from ishara_train.pictures.layers import convolutional
+from ishara.readers.features.crop import SILHOUETTE
+from ishara_train.tasks.pictures.architecture import PictureArchitecture
+from ishara_train.tasks.pictures.layers import convolutional
 
 ARCHITECTURE = PictureArchitecture(
     "binary-cnn",

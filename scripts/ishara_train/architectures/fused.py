@@ -6,12 +6,12 @@ from typing import ClassVar
 
 import msgspec
 
-from ishara.observation import Needs
+from ishara.core.observation import Needs
 from ishara.packs.pack import Pack
 from ishara_train.architectures import load
 from ishara_train.architectures.base import Architecture, Trained
-from ishara_train.pictures.architecture import refuse_extending
 from ishara_train.sample import Sample
+from ishara_train.tasks.pictures.architecture import refuse_extending
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import keras
 from keras import layers
 
-from ishara_train.sequences.training import SequenceArchitecture
+from ishara_train.tasks.words.training import SequenceArchitecture
 
 
 class Lstm(layers.LSTM):

@@ -8,10 +8,10 @@ from huggingface_hub import hf_hub_download
 from keras import layers
 from safetensors.numpy import load_file
 
-from ishara.errors import IsharaError
-from ishara.observation import Floats
-from ishara.recognition.inputs.crop import COLOUR
-from ishara_train.pictures.architecture import PictureArchitecture
+from ishara.core.errors import IsharaError
+from ishara.core.observation import Floats
+from ishara.readers.features.crop import COLOUR
+from ishara_train.tasks.pictures.architecture import PictureArchitecture
 
 REPOSITORY = "timm/mobilenetv2_100.ra_in1k"
 STAGES = ((1, 1), (2, 2), (3, 2), (4, 2), (3, 1), (3, 2), (1, 1))  # blocks, and the first one's stride

@@ -7,16 +7,16 @@ from typing import ClassVar
 import keras
 import numpy as np
 
-from ishara.observation import Floats, Needs
+from ishara.core.observation import Floats, Needs
+from ishara.hands.attention import choose_hands
 from ishara.packs.manifest import NetSpec
 from ishara.packs.pack import Pack
-from ishara.recognition.attention import choose_hands
-from ishara.recognition.inputs import pooled
+from ishara.readers.features import pooled
 from ishara_train.architectures.base import Trained, TrainedNet
 from ishara_train.export import export_int8, float_net
-from ishara_train.pictures.architecture import refuse_extending
-from ishara_train.poses.gathering import frames_of, hands_needed
 from ishara_train.sample import Sample
+from ishara_train.tasks.pictures.architecture import refuse_extending
+from ishara_train.tasks.still.gathering import frames_of, hands_needed
 
 BATCH = 128
 EPOCHS = 12

@@ -7,23 +7,23 @@ from typing import Any
 import keras
 import numpy as np
 
-from ishara.observation import Needs
+from ishara.core.observation import Needs
 from ishara.packs.manifest import NONE, NetSpec
 from ishara.packs.pack import Pack
-from ishara.recognition.inputs.pose import KIND, pose_features
+from ishara.readers.features.pose import KIND, pose_features
 from ishara_train.architectures import bdsl47
 from ishara_train.architectures.base import Trained, TrainedNet
 from ishara_train.export import export_int8, float_net
-from ishara_train.poses import memory
-from ishara_train.poses.extension import Teacher, check_fits, with_rehearsal
-from ishara_train.poses.familiarity import MIN_RADIUS, find_prototypes, with_familiarity
-from ishara_train.poses.gathering import gather, hands_needed
-from ishara_train.poses.lessons import Lessons, Syllabus, targets_for
-from ishara_train.poses.pose_set import PoseSet
-from ishara_train.poses.second_hand import with_mishaps
-from ishara_train.poses.summary import summarise
-from ishara_train.poses.teaching import Examples, teach
 from ishara_train.sample import Sample
+from ishara_train.tasks.still import memory
+from ishara_train.tasks.still.extension import Teacher, check_fits, with_rehearsal
+from ishara_train.tasks.still.familiarity import MIN_RADIUS, find_prototypes, with_familiarity
+from ishara_train.tasks.still.gathering import gather, hands_needed
+from ishara_train.tasks.still.lessons import Lessons, Syllabus, targets_for
+from ishara_train.tasks.still.pose_set import PoseSet
+from ishara_train.tasks.still.second_hand import with_mishaps
+from ishara_train.tasks.still.summary import summarise
+from ishara_train.tasks.still.teaching import Examples, teach
 
 HIDDEN_LAYERS: dict[str, Callable[[], list[Any]]] = {
     "pose": lambda: [keras.layers.Dense(256, "relu"), keras.layers.Dense(128, "relu")],

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from ishara import __version__
-from ishara.cli.group import Program
+from ishara.tools.cli.group import Program
 
 
 class TrainerProgram(Program):

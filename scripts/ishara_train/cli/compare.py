@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ishara.cli.group import json_option, print_json
-from ishara.errors import IsharaError
-from ishara.observation import Needs
+from ishara.core.errors import IsharaError
+from ishara.core.observation import Needs
+from ishara.tools.cli.group import json_option, print_json
 from ishara_train.cli.shared import data_argument, seed_option
 from ishara_train.console import say
 from ishara_train.hush import hushed
 
 if TYPE_CHECKING:
-    from ishara_train.baselines import Statistic
-    from ishara_train.comparison import Result
+    from ishara_train.measuring.baselines import Statistic
+    from ishara_train.measuring.comparison import Result
 
 DEPTHS = {"both": (True, False), "with": (True,), "without": (False,)}
 
@@ -53,11 +53,11 @@ def command(
     """
     results = []
     with hushed():
-        from ishara_train import comparison
-        from ishara_train.baselines import manova
         from ishara_train.datasets import VARIANTS, read_data
         from ishara_train.datasets.labels import spell_as
-        from ishara_train.splits import choose_split
+        from ishara_train.measuring import comparison
+        from ishara_train.measuring.baselines import manova
+        from ishara_train.measuring.splits import choose_split
 
         comparison.check_models(models)
         needs = Needs(pooled=any(comparison.needs_of(model).pooled for model in models))

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from ishara.cli.group import json_option, print_json
 from ishara.packs.pack import load_pack
+from ishara.tools.cli.group import json_option, print_json
 from ishara_train.cli.shared import data_argument, print_figures, signs_option
 from ishara_train.hush import hushed
 
@@ -30,7 +30,7 @@ def command(
     """
     loaded = load_pack(pack)
     with hushed():
-        from ishara_train.checking import Conditions, check_pack
+        from ishara_train.measuring.checking import Conditions, check_pack
 
         checked = check_pack(loaded, data, Conditions(labels=signs, **conditions))
     if as_json:

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 import msgspec
 
-from ishara.cli.group import json_option, print_json
 from ishara.packs.pack import load_pack, shipped_names
+from ishara.tools.cli.group import json_option, print_json
 from ishara_train.architectures import MODULES
 from ishara_train.cli.shared import data_argument, print_figures, seed_option, signs_option
 from ishara_train.console import say
@@ -50,8 +50,8 @@ def command(
     base = load_pack(extend) if extend else None
     with hushed():
         from ishara_train.datasets import VARIANTS, read_data
-        from ishara_train.evaluation import describe_scores, percent
         from ishara_train.fit import Options, fit
+        from ishara_train.measuring.evaluation import describe_scores, percent
 
         options = Options(arch=arch, seed=seed, folds=folds, language=language, signs=signs, base=base)
         fitted = fit(partial(read_data, data, variants=VARIANTS), out.resolve().name, options)

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from ishara.cameras.files import PHOTO_SUFFIXES, VIDEO_SUFFIXES
-from ishara.errors import IsharaError
-from ishara.observation import Needs
+from ishara.core.errors import IsharaError
+from ishara.core.observation import Needs
+from ishara.inputs.cameras.files import PHOTO_SUFFIXES, VIDEO_SUFFIXES
 from ishara.outputs.log import files as log_files
-from ishara.recording import takes
+from ishara.tools.recording import takes
 from ishara_train.console import counted, listed
 from ishara_train.datasets.arrays import read_holistic, read_npz
 from ishara_train.datasets.bdsl47 import find_bdsl47, read_bdsl47

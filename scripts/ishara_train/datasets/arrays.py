@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ishara.errors import IsharaError
-from ishara.observation import Face, Floats, Hand, Observation
+from ishara.core.errors import IsharaError
+from ishara.core.observation import Face, Floats, Hand, Observation
 from ishara_train.datasets.dataset import Dataset
 from ishara_train.datasets.files import Entry, labels_and_signers
 from ishara_train.sample import Sample

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PureWindowsPath
 
-from ishara.cameras.files import is_photo
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
+from ishara.inputs.cameras.files import is_photo
 from ishara_train.datasets.dataset import Dataset
 from ishara_train.datasets.files import Entry
 from ishara_train.datasets.media import Labelled, extract_samples
@@ -24,7 +24,7 @@ DIGIT_TREE, LETTER_TREE = re.compile("digit|num(ber|eral)", re.I), re.compile("a
 
 
 @dataclass
-class Sitting:
+class PersonFolder:
     """One person's folder in one tree."""
 
     tree: tuple[str, ...]
@@ -78,14 +78,16 @@ def read_bdsl47(root: Path, entries: Sequence[Entry], data: Dataset) -> None:
     data.credit.append(CREDIT)
 
 
-def _sittings(root: Path, entries: Sequence[Entry]) -> list[Sitting]:
+def _sittings(root: Path, entries: Sequence[Entry]) -> list[PersonFolder]:
     above = root.resolve().parts[-2:]
-    sittings: dict[tuple[str, ...], Sitting] = {}
+    sittings: dict[tuple[str, ...], PersonFolder] = {}
     for entry in entries:
         folders = (*above, *entry.folders)
         level = _person_level(folders) or 0
         sex, age = PERSON.findall(folders[level])[0]
-        sitting = sittings.setdefault(folders[: level + 1], Sitting(folders[:level], f"{sex.lower()}-{age}"))
+        sitting = sittings.setdefault(
+            folders[: level + 1], PersonFolder(folders[:level], f"{sex.lower()}-{age}")
+        )
         if is_photo(entry.path):
             sitting.photos.append(Entry(entry.path, folders[level + 1 :]))
         else:
@@ -93,7 +95,7 @@ def _sittings(root: Path, entries: Sequence[Entry]) -> list[Sitting]:
     return list(sittings.values())
 
 
-def _numbers(sitting: Sitting) -> set[int]:
+def _numbers(sitting: PersonFolder) -> set[int]:
     for rows in sitting.tables:
         for row, label in enumerate(rows.labels):
             if not label.isdecimal() or int(label) >= SIGNS:
@@ -114,7 +116,7 @@ def _label(number: int, digits: bool) -> str:
     return str(number + LETTERS if digits and number < 10 else number)
 
 
-def _rows(sitting: Sitting, digits: bool) -> Iterator[tuple[Sample, str]]:
+def _rows(sitting: PersonFolder, digits: bool) -> Iterator[tuple[Sample, str]]:
     """Each row, with the name of the photo that it came from."""
     _numbers(sitting)
     size_px = frame_size_px(sitting.tables) if sitting.tables else (0, 0)
@@ -127,7 +129,7 @@ def _rows(sitting: Sitting, digits: bool) -> Iterator[tuple[Sample, str]]:
 
 
 def _photos(
-    sitting: Sitting, digits: bool, rows: Sequence[tuple[Sample, str]], notes: list[str]
+    sitting: PersonFolder, digits: bool, rows: Sequence[tuple[Sample, str]], notes: list[str]
 ) -> dict[tuple[str, str], Path]:
     """By label and name. A photo's sign is in its folder's name or its own, or else in its row."""
     row_labels = defaultdict(set)

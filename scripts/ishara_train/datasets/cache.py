@@ -11,8 +11,8 @@ import msgspec
 import numpy as np
 import platformdirs
 
-from ishara.errors import IsharaError
-from ishara.observation import Observation
+from ishara.core.errors import IsharaError
+from ishara.core.observation import Observation
 
 FORMAT = 1
 LANDMARK_VALUES = 63

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ishara.observation import Needs
+from ishara.core.observation import Needs
 from ishara_train.sample import Sample
 
 

@@ -10,9 +10,9 @@ from typing import Any
 import joblib
 
 from ishara import vision
-from ishara.cameras.files import read_photo, read_video
-from ishara.errors import IsharaError
-from ishara.observation import Needs, Observation
+from ishara.core.errors import IsharaError
+from ishara.core.observation import Needs, Observation
+from ishara.inputs.cameras.files import read_photo, read_video
 from ishara_train.console import progress
 from ishara_train.datasets.cache import decode, encode, file_key, open_cache
 from ishara_train.sample import mirror_frame
@@ -69,7 +69,7 @@ def _extract(
             keys[path] = next((key for key in choices if key in stored), choices[0])
         missing = [path for path, key in keys.items() if key not in stored]
         if missing:
-            from ishara.vision.store import ensure_networks
+            from ishara.vision.nets.store import ensure_networks
 
             ensure_networks()
             parallel = joblib.Parallel(min(core_count(), workers, len(missing)), return_as="generator")
@@ -114,7 +114,7 @@ def _observe_photo(path: Path, variants: int, mirrored: bool) -> list[Observatio
 
 
 def _track_video(path: Path, needs: Needs, mirrored: bool) -> list[Observation]:
-    from ishara.vision.tracker import Tracker
+    from ishara.vision.tracking.tracker import Tracker
 
     tracker = Tracker()
     return [tracker.track(mirror_frame(frame) if mirrored else frame, needs) for frame in read_video(path)]

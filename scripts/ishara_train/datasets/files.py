@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara_train.console import progress
 from ishara_train.datasets.cache import cache_folder, file_key
 

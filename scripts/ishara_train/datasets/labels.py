@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara.packs.manifest import NONE
 from ishara_train.console import listed
 from ishara_train.sample import Sample

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ishara.cameras.files import is_photo
-from ishara.errors import IsharaError
-from ishara.observation import Needs
+from ishara.core.errors import IsharaError
+from ishara.core.observation import Needs
+from ishara.inputs.cameras.files import is_photo
 from ishara_train.console import counted
 from ishara_train.datasets.dataset import Dataset
 from ishara_train.datasets.extraction import observe_photos, track_videos

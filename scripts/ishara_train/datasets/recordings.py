@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara.outputs.log.reader import LogReader
-from ishara.recording.takes import read_recording
+from ishara.tools.recording.takes import read_recording
 from ishara_train.console import counted
 from ishara_train.datasets.arrays import clip_sample
 from ishara_train.datasets.dataset import Dataset

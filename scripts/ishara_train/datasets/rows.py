@@ -9,8 +9,8 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from ishara.errors import IsharaError
-from ishara.observation import Floats, Hand, Observation
+from ishara.core.errors import IsharaError
+from ishara.core.observation import Floats, Hand, Observation
 from ishara_train.datasets.dataset import Dataset
 from ishara_train.datasets.files import Entry, signers_of
 from ishara_train.datasets.table import RESAVE, NotSignDataError, Table, read_lines, read_table

@@ -11,8 +11,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ishara.errors import IsharaError
-from ishara.observation import Floats
+from ishara.core.errors import IsharaError
+from ishara.core.observation import Floats
 
 MAX_TABLE_BYTES = 2 * 10**9
 # Every table of hands is wider than this, and no title is.
@@ -101,9 +101,7 @@ def _separator(path: Path, head: Sequence[str]) -> str:
         raise NotSignDataError(
             f"{path} has no rows of hand landmarks: it needs the columns x00, y00 ... z20."
         )
-    sniffer = csv.Sniffer()
-    sniffer.preferred = possible
-    return sniffer.sniff(re.sub("['\"]", "", fullest), "".join(possible)).delimiter
+    return possible[0]
 
 
 def _plain_name(name: str) -> str:

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import msgspec
 
-from ishara.cameras.files import VIDEO_SUFFIXES
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
+from ishara.inputs.cameras.files import VIDEO_SUFFIXES
 from ishara_train.datasets.dataset import Dataset
 from ishara_train.datasets.files import Entry, find_files
 from ishara_train.datasets.media import Labelled, extract_samples

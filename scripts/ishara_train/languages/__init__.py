@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara.packs.language import Language
 from ishara.packs.manifest import NONE, Role, SignSpec
 from ishara.packs.pack import Pack

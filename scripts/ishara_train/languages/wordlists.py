@@ -8,8 +8,8 @@ from functools import cache
 
 import wordfreq
 
-from ishara.spelling.script import fold
-from ishara.spelling.wordlist import BARRED, Entry, encode_word_list
+from ishara.decoder.script import fold
+from ishara.decoder.wordlist import BARRED, ListedWord, encode_word_list
 from ishara_train.languages.offensive import is_offensive
 from ishara_train.languages.profile import Profile
 
@@ -26,7 +26,7 @@ MIN_ZIPF_OF_SHORT = {"en": {1: 7.0, 2: 5.0, 3: 3.7}, "bn": {1: 6.0}, "ar": {1: 6
 MIN_ZIPF_TO_BAR = 1.5
 
 
-def _entries(profile: Profile) -> Iterator[Entry]:
+def _entries(profile: Profile) -> Iterator[ListedWord]:
     language = profile.language
     is_word = re.compile(profile.word).fullmatch
     for word, frequency in wordfreq.get_frequency_dict(language.code).items():  # the commonest first
@@ -37,11 +37,11 @@ def _entries(profile: Profile) -> Iterator[Entry]:
             continue
         text = unicodedata.normalize("NFC", word).upper()
         if is_offensive(text, language.code):
-            yield Entry(fold(text, language), text, BARRED)
+            yield ListedWord(fold(text, language), text, BARRED)
         elif zipf >= MIN_ZIPF:
             key = fold(text, language)
             if key and zipf >= MIN_ZIPF_OF_SHORT[language.code].get(len(key), MIN_ZIPF):
-                yield Entry(key, text, zipf)
+                yield ListedWord(key, text, zipf)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import jinja2
 
-from ishara_train.evaluation import describe_scores, percent
+from ishara_train.measuring.evaluation import describe_scores, percent
 
 templates = jinja2.Environment(
     loader=jinja2.PackageLoader(__name__, "."),

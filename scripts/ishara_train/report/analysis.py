@@ -26,7 +26,7 @@ class Guess:
 
 
 @dataclass(frozen=True)
-class Row:
+class SignRow:
     name: str
     precision: float
     recall: float
@@ -51,17 +51,17 @@ def _measure(guesses: Sequence[Guess], average: str | None) -> tuple:
     )
 
 
-def average_row(name: str, guesses: Sequence[Guess], average: str) -> Row:
+def average_row(name: str, guesses: Sequence[Guess], average: str) -> SignRow:
     precision, recall, f1, _ = _measure(guesses, average)
-    return Row(name, precision, recall, f1, len(guesses))
+    return SignRow(name, precision, recall, f1, len(guesses))
 
 
-def by_sign(guesses: Sequence[Guess]) -> list[Row]:
+def by_sign(guesses: Sequence[Guess]) -> list[SignRow]:
     labels = sorted({guess.truth for guess in guesses})
-    return [Row(*row) for row in zip(labels, *_measure(guesses, None), strict=True)]
+    return [SignRow(*row) for row in zip(labels, *_measure(guesses, None), strict=True)]
 
 
-def by_signer(guesses: Sequence[Guess]) -> list[Row]:
+def by_signer(guesses: Sequence[Guess]) -> list[SignRow]:
     own = defaultdict(list)
     for guess in guesses:
         if guess.signer is not None:

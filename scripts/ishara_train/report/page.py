@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from ishara.observation import FINGERS, WRIST
+from ishara.core.observation import FINGERS, WRIST
 from ishara_train.fit import Fitted
 from ishara_train.report import analysis, templates
 

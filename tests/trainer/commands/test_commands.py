@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara.packs.pack import load_pack
 from ishara_train.cli import main
 from ishara_train.datasets import read_samples
-from ishara_train.evaluation import read_all
+from ishara_train.measuring.evaluation import read_all
 from ishara_train.pack_writer import write_pack
-from ishara_train.recipe import Recipe, Source, load_recipe, read_recipe_data
+from ishara_train.recipe import Ingredient, Recipe, load_recipe, read_recipe_data
 from tests.trainer.data.builders import save_npz
 
 MARKUP = "<b>L</b>"
@@ -127,6 +127,6 @@ def test_compare_gives_each_model_split_and_depth(data):
 
 def test_recipes_load_and_relabel(data):
     assert all(load_recipe(path).credit for path in RECIPES.glob("*.toml"))
-    recipe = Recipe((Source(data.name, {"A": "V", "B": "none", "*": ""}, signer="all"),))
+    recipe = Recipe((Ingredient(data.name, {"A": "V", "B": "none", "*": ""}, signer="all"),))
     samples = read_recipe_data(recipe, data.parent, None).samples
     assert {(sample.label, sample.signer) for sample in samples} == {("V", "all"), ("none", "all")}

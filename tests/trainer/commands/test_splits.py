@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ishara.recognition.reading import Reading
-from ishara_train.evaluation import Outcome, score
+from ishara.readers.reading import Reading
+from ishara_train.measuring.evaluation import Answer, score
+from ishara_train.measuring.splits import choose_split, random_split
 from ishara_train.sample import Sample
-from ishara_train.splits import choose_split, random_split
 
 
 def samples_of(*pairs):
@@ -47,7 +47,7 @@ def test_scores_keep_rejection_missed_hands_and_strangers_apart():
         reading = best and Reading(
             ("A", "B"), np.array([0.9, 0.1] if best == "A" else [0.1, 0.9]), 0.9, accepted
         )
-        return Outcome(Sample(truth, "p", "", ()), reading)
+        return Answer(Sample(truth, "p", "", ()), reading)
 
     signs = [outcome("A", "A"), outcome("A", "A"), outcome("B", "B", False), outcome("B", "A"), outcome("A")]
     others = [outcome("none", "A"), outcome("none", "A", False), outcome("none"), outcome("7", "B")]

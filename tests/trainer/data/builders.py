@@ -3,8 +3,8 @@
 import numpy as np
 from PIL import Image
 
+from ishara.core.observation import Hand, Observation
 from ishara.drawing.poses import asl_pose
-from ishara.observation import Hand, Observation
 
 HEADER = ["Single Image Frame", *(f"{axis}{point:02d}" for point in range(21) for axis in "xyz"), "Label"]
 

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara_train.datasets import read_data, read_samples
 from ishara_train.languages import describe
 from ishara_train.languages.bangla import LABELS

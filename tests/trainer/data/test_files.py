@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from ishara import vision
-from ishara.errors import IsharaError
-from ishara.observation import Hand, Needs, Observation
-from ishara.recording import takes
+from ishara.core.errors import IsharaError
+from ishara.core.observation import Hand, Needs, Observation
+from ishara.tools.recording import takes
 from ishara_train.datasets import VARIANTS, read_data, read_samples
 from ishara_train.movement import is_moving
 from tests.trainer.data.builders import hand_points, save_npz, save_photo

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara_train.datasets import read_data, read_samples
 from tests.trainer.data.builders import HEADER, hand_points, landmark_table, save_table, summary
 

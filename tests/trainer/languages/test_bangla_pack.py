@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from ishara.core.events import Speech
 from ishara.drawing.poses import ASL
-from ishara.events import Speech
 from ishara.outputs.screen import check_fonts
 from ishara.outputs.speech.child import Children
 from ishara.outputs.speech.voices import Voices

@@ -6,7 +6,7 @@ import msgspec
 import pytest
 import wordfreq
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara.packs.language import Language
 from ishara.packs.prompts import Prompts
 from ishara.spelling.decoder import Decoder

@@ -9,13 +9,13 @@ import pytest
 from click.testing import CliRunner
 from sklearn.datasets import load_sample_image
 
-from ishara.errors import IsharaError
-from ishara.net import Net
+from ishara.core.errors import IsharaError
+from ishara.core.net import Net
 from ishara.packs.pack import load_pack
 from ishara_train.architectures import binary_cnn, cnn, fused, mobilenetv2, pooled
 from ishara_train.cli import main
-from ishara_train.evaluation import read_all
 from ishara_train.languages import describe
+from ishara_train.measuring.evaluation import read_all
 from ishara_train.sample import Sample
 from ishara_train.training import Trainer
 from tests.pictures.scenes import scene

@@ -1,7 +1,7 @@
 import numpy as np
 
-from ishara_train.poses.second_hand import with_mishaps
 from ishara_train.sample import Sample
+from ishara_train.tasks.still.second_hand import with_mishaps
 from tests.pictures.scenes import scene
 
 

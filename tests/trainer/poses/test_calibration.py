@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from ishara.recognition.reading import Reading
+from ishara.readers.reading import Reading
 from ishara_train.calibration import Calibration, calibrate
 
 LABELS = tuple("ABCD")

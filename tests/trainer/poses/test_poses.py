@@ -3,13 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from ishara.core.errors import IsharaError
 from ishara.drawing.poses import asl_pose
-from ishara.errors import IsharaError
-from ishara_train.poses.augmentation import Variation, vary
-from ishara_train.poses.forms import Form, add_forms
-from ishara_train.poses.gathering import frames_of, gather, hands_needed
-from ishara_train.poses.summary import rehearse, summarise
-from ishara_train.poses.typical import typical_poses
+from ishara_train.tasks.still.augmentation import Variation, vary
+from ishara_train.tasks.still.forms import Form, add_forms
+from ishara_train.tasks.still.gathering import frames_of, gather, hands_needed
+from ishara_train.tasks.still.summary import rehearse, summarise
+from ishara_train.tasks.still.typical import typical_poses
 from tests.trainer.poses.people import signed
 
 

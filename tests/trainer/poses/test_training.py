@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from ai_edge_litert.interpreter import Interpreter
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara.packs.pack import Pack, load_pack
 from ishara_train.architectures.bdsl47 import Bdsl47
 from ishara_train.architectures.pose import PoseArchitecture
-from ishara_train.evaluation import pack_labels, read_all, score
 from ishara_train.languages import describe
-from ishara_train.poses.memory import recall
+from ishara_train.measuring.evaluation import pack_labels, read_all, score
+from ishara_train.tasks.still.memory import recall
 from ishara_train.training import Trainer
 from tests.trainer.poses.people import signed
 

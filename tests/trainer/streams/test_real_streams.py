@@ -3,7 +3,7 @@
 import pytest
 
 from ishara.packs.pack import load_pack
-from ishara_train.checking import Conditions, check_pack
+from ishara_train.measuring.checking import Conditions, check_pack
 
 KIOSK = ("asl-digits", "asl-words")
 

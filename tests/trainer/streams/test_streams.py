@@ -1,7 +1,7 @@
 import pytest
 
+from ishara_train.measuring.streams import describe_streams, retime, score_streams
 from ishara_train.sample import Sample
-from ishara_train.streams import describe_streams, retime, score_streams
 from tests.conversation.fakes import LETTERS, LikenessClassifier, Visitor
 
 

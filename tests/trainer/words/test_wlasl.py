@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara_train.datasets import media, read_data
 from tests.words.signing import perform
 

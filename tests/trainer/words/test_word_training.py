@@ -3,18 +3,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ishara.errors import IsharaError
-from ishara.net import Net
+from ishara.core.errors import IsharaError
+from ishara.core.net import Net
 from ishara.packs.pack import load_pack
 from ishara.packs.spotting import Spotting
-from ishara.recognition.reading import Reading
-from ishara.recognition.words.clip_reader import ClipReader
+from ishara.readers.clips import ClipReader
+from ishara.readers.reading import Reading
 from ishara_train.architectures import lstm, sequence
 from ishara_train.datasets import Dataset
 from ishara_train.fit import Options, fit
 from ishara_train.sample import Sample
-from ishara_train.sequences.calibration import calibrate_spotting
-from ishara_train.sequences.training import SequenceArchitecture
+from ishara_train.tasks.words.calibration import calibrate_spotting
+from ishara_train.tasks.words.training import SequenceArchitecture
 from tests.words.signing import perform
 
 

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara.outputs.displays import Area
 
 GET_VARIABLE_INFO, GET_FIXED_INFO = 0x4600, 0x4602  # from linux/fb.h, as are the two layouts

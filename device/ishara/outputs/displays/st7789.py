@@ -7,7 +7,7 @@ from luma.core.interface.serial import spi
 from luma.lcd.device import st7789
 from PIL import Image
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara.outputs.displays import Area
 from ishara.outputs.displays.luma_bus import LumaBus
 from ishara.settings.display import DisplaySettings

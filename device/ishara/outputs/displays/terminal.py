@@ -7,7 +7,7 @@ from typing import TextIO
 import numpy as np
 from PIL import Image
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara.outputs.displays import Area
 
 WIDTH, HEIGHT = 128, 64

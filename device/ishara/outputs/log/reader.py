@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from ishara.errors import IsharaError
-from ishara.events import Ranking
+from ishara.core.errors import IsharaError
+from ishara.core.events import Ranking
 from ishara.outputs.log.files import FORMAT, SUFFIX, Header, header_from_name
 
 MAX_LINE_BYTES = 1 << 20

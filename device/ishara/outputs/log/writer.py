@@ -12,14 +12,13 @@ from pathlib import Path
 import msgspec
 
 from ishara import __version__
-from ishara.commands import PartState
-from ishara.events import Event
-from ishara.outputs import Post
+from ishara.core.events import Event
+from ishara.core.view import View
+from ishara.outputs import PartReporter, Post
 from ishara.outputs.log.clock import WallClock
 from ishara.outputs.log.files import FORMAT, Header, file_name, list_files, sync_path
 from ishara.outputs.privacy import disclose
 from ishara.settings import Settings
-from ishara.view import View
 
 SYNC_DELAY_S = 0.5  # gathers a burst of events into one write to the card
 RETRY_S = 2.0
@@ -41,7 +40,7 @@ class Log:
     """Every start, and every write after a failure, begins a new file, so nothing follows a torn line."""
 
     def __init__(self, folder: Path, settings: Settings, post: Post, terminal_id: str) -> None:
-        self._folder, self._post = folder, post
+        self._folder = folder
         self._detail = settings.log.detail or "counts"
         self._cap_bytes = int(settings.log.max_mb * 1e6)
         self._file_limit_bytes = min(MAX_FILE_BYTES, self._cap_bytes // FILES_IN_CAP)
@@ -56,7 +55,7 @@ class Log:
         )
         self._clock = WallClock()
         self._sequence = 0
-        self._problems: dict[str, str | None] = {}
+        self._health, self._space = PartReporter("log", post), PartReporter("log space", post)
         self._lock = threading.Lock()  # guards all below; never held while syncing
         self._backlog: deque[bytes] = deque(maxlen=BACKLOG_LINES)
         self._descriptor: int | None = None
@@ -139,18 +138,13 @@ class Log:
         self._end_file()
         self._failed = True
         fix = FIXES.get(error.errno or 0, "name a folder that this user may write to")
-        self._report("log", f"Cannot write the log in {self._folder} ({error.strerror}): {fix}.")
-
-    def _report(self, part: str, problem: str | None) -> None:
-        if self._problems.get(part) != problem:
-            self._problems[part] = problem
-            self._post(PartState(part, problem))
+        self._health.report(f"Cannot write the log in {self._folder} ({error.strerror}): {fix}.")
 
     def _keep(self) -> None:
         """Sleeps, and so leaves the card alone, for as long as nothing is written."""
         closing = False
         while not closing:
-            self._wake.wait(RECOUNT_S if self._problems.get("log space") else None)
+            self._wake.wait(RECOUNT_S if self._space.problem else None)
             closing = self._closing.wait(RETRY_S if self._failed else SYNC_DELAY_S)
             with self._lock:
                 self._notice_removal()
@@ -162,7 +156,7 @@ class Log:
                 for path in unsynced:
                     with suppress(FileNotFoundError):
                         sync_path(path)
-                if self._folder in unsynced or self._problems.get("log space"):
+                if self._folder in unsynced or self._space.problem:
                     self._make_room()
             except OSError as error:
                 with self._lock:
@@ -171,7 +165,7 @@ class Log:
                 if self._failed or self._closing.is_set():
                     self._wake.set()
                 elif retrying:
-                    self._report("log", None)
+                    self._health.report(None)
         with self._lock:
             self._end_file()
             self._failed = True
@@ -188,7 +182,7 @@ class Log:
         # Counts are of use only while recent, but a field test's records cannot be had again.
         nearly_full = self._detail != "counts" and used_bytes > WARNING_SHARE * self._cap_bytes
         warning = "The log is nearly full and will drop its oldest records: run 'ishara export --move'."
-        self._report("log space", warning if nearly_full else None)
+        self._space.report(warning if nearly_full else None)
         for file in closed:
             if used_bytes <= self._cap_bytes:
                 break

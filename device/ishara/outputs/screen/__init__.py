@@ -4,14 +4,14 @@ import queue
 import time
 from collections.abc import Sequence
 
-from ishara.commands import Command, PartState
-from ishara.errors import IsharaError
-from ishara.events import Event
+from ishara.core.commands import Command, PartState
+from ishara.core.errors import IsharaError
+from ishara.core.events import Event
+from ishara.core.view import View
 from ishara.outputs import Output, Post
 from ishara.outputs.displays import make_display
 from ishara.packs.pack import Pack
 from ishara.settings import Settings
-from ishara.view import View
 
 CHECK_SHOWN_S = 1.0
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import TypeVar, get_args
 
+from ishara.core.view import View
 from ishara.outputs.displays import Area
 from ishara.outputs.screen import content
 from ishara.outputs.screen.content import Note
@@ -25,12 +26,10 @@ from ishara.outputs.screen.panels import (
     Target,
     Text,
 )
-from ishara.outputs.screen.surface import SMALLEST_PX, Role, columns, inset
+from ishara.outputs.screen.surface import SMALLEST_PX, Paint, columns, inset
 from ishara.outputs.screen.text import Type, fit, paginate
-from ishara.packs.manifest import Role as SignRole
-from ishara.packs.manifest import SignSpec
+from ishara.packs.manifest import Role, SignSpec
 from ishara.packs.pack import Pack
-from ishara.view import View
 
 Placed = Iterator[tuple[Area, Panel]]
 T = TypeVar("T")
@@ -44,7 +43,7 @@ GESTURES = {"undo": "undo", "cancel": "undo", "options": "options", "choose": "c
 def _signs(packs: tuple[Pack, ...]) -> tuple[SignSpec, ...]:
     """In the alphabet's order, with digits and then words after it."""
     signs = (sign for pack in packs for sign in pack.manifest.signs)
-    return tuple(sorted(signs, key=lambda sign: (get_args(SignRole).index(sign.role), content.written(sign))))
+    return tuple(sorted(signs, key=lambda sign: (get_args(Role).index(sign.role), content.written(sign))))
 
 
 def _size(area: Area) -> tuple[int, int]:
@@ -75,7 +74,7 @@ class Composer:
     def _in_turn(self, items: Sequence[T]) -> T:
         return items[int(self._shown_s / TURN_S) % len(items)]
 
-    def _prompt(self, text: str, area: Area, ink: Role = "ink") -> Placed:
+    def _prompt(self, text: str, area: Area, ink: Paint = "ink") -> Placed:
         largest_px = min(self._layout.text_px[0] * 2 // 3, _size(area)[1] * 3 // 4)
         yield area, Text(fit(text, _size(area), largest_px, SMALLEST_PX, self._type), ink)
 
@@ -204,7 +203,7 @@ class Composer:
 
     def _bar(self) -> Placed:
         if share := content.progress(self._view):
-            fill: Role = "alarm" if self._view.clear_in_s is not None else "notice"
+            fill: Paint = "alarm" if self._view.clear_in_s is not None else "notice"
             yield self._layout.bar, Bar(round(min(share, 1) * _size(self._layout.bar)[0]), fill)
 
     def _controls(self) -> Hands:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from ishara.core.view import Option, View
 from ishara.packs.manifest import SignSpec
 from ishara.packs.prompts import Prompts
-from ishara.view import Option, View
 
 Icon = Literal["", "hand", "tick", "clock", "sound", "person", "bubble", "warning"]
 Tone = Literal["calm", "good", "notice", "staff", "alarm"]

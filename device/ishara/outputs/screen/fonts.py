@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 from PIL import ImageFont, features
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara.packs.pack import Pack
 
 LATIN = "NotoSans-Bold.ttf"

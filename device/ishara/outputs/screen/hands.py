@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 from PIL import Image
 
+from ishara.core.observation import FINGERS, MIDDLE_KNUCKLE, WRIST, Floats
 from ishara.drawing.hand import SKIN, Sprite, render_hand
 from ishara.drawing.poses import CONTROLS, with_guessed_depth
-from ishara.observation import FINGERS, MIDDLE_KNUCKLE, WRIST, Floats
 from ishara.outputs.screen.surface import COLOURS
 from ishara.packs.manifest import SignSpec
 from ishara.recognition.strokes import STROKES

@@ -8,15 +8,15 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from ishara.observation import BONES
+from ishara.core.observation import BONES
+from ishara.core.view import Skeleton
 from ishara.outputs.displays import Area
 from ishara.outputs.screen.content import Note, written
 from ishara.outputs.screen.hands import control_picture, sign_picture
 from ishara.outputs.screen.icons import icon_mask
-from ishara.outputs.screen.surface import Role, Surface, columns, ink_on, inset, rows
+from ishara.outputs.screen.surface import Paint, Surface, columns, ink_on, inset, rows
 from ishara.outputs.screen.text import Align, Block
 from ishara.packs.manifest import SignSpec
-from ishara.view import Skeleton
 
 PALM_LINKS = ((5, 9), (9, 13), (13, 17))
 # The palm's outline takes the place of its two middle bones.
@@ -39,7 +39,7 @@ class Banner:
     def paint(self, surface: Surface) -> None:
         note, height, small = self.note, surface.height, surface.style.monochrome
         filled = self.filled and not (small and note.tone in ("calm", "good"))
-        ink: Role = ink_on(note.tone) if filled else "ink" if note.tone == "calm" else note.tone
+        ink: Paint = ink_on(note.tone) if filled else "ink" if note.tone == "calm" else note.tone
         if filled:
             surface.fill(surface.whole, note.tone, height // 6)
         gap = 1 if small else height // 5
@@ -57,7 +57,7 @@ class Banner:
 @dataclass(frozen=True, slots=True)
 class Text:
     block: Block
-    ink: Role = "ink"
+    ink: Paint = "ink"
     align: Align = "centre"
 
     def paint(self, surface: Surface) -> None:
@@ -90,7 +90,7 @@ class Badge:
 @dataclass(frozen=True, slots=True)
 class Bar:
     filled_px: int
-    fill: Role
+    fill: Paint
 
     def paint(self, surface: Surface) -> None:
         radius_px = 0 if surface.style.monochrome else surface.height // 2
@@ -109,7 +109,7 @@ class Hands:
         for (control, name), cell in zip(self.named, columns(surface.whole, len(self.named)), strict=True):
             left, top, right, bottom = cell
             width, height = right - left, bottom - top
-            ink: Role = "notice" if control == self.active else "ink"
+            ink: Paint = "notice" if control == self.active else "ink"
             if not name:
                 picture = cell
             elif width > 2.2 * height:
@@ -144,7 +144,7 @@ class Choices:
         for number, (text, cell) in enumerate(zip(self.texts, cells, strict=False)):
             height = cell[3] - cell[1]
             box = inset(cell, 0, height // 20) if self.slots else inset(cell, height // 12, 0)
-            fill: Role = "notice" if number == self.chosen or self.urgent else "card"
+            fill: Paint = "notice" if number == self.chosen or self.urgent else "card"
             surface.fill(box, fill, height // 6)
             room = inset(box, height // 8, 0)
             if number == self.chosen and self.slots > 1:

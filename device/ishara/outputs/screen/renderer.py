@@ -2,6 +2,7 @@
 
 from PIL import Image
 
+from ishara.core.view import View
 from ishara.outputs.displays import Area
 from ishara.outputs.screen.composer import Composer
 from ishara.outputs.screen.content import headline
@@ -9,7 +10,6 @@ from ishara.outputs.screen.layout import lay_out
 from ishara.outputs.screen.panels import Panel
 from ishara.outputs.screen.surface import Style, Surface
 from ishara.outputs.screen.text import Type
-from ishara.view import View
 
 
 class Renderer:

@@ -9,10 +9,10 @@ from ishara.outputs.displays import Area
 from ishara.outputs.screen.content import Tone
 from ishara.outputs.screen.text import Type, fit
 
-Role = Tone | Literal["ground", "card", "ink", "faint"]
+Paint = Tone | Literal["ground", "card", "ink", "faint"]
 
 # Every pairing that is used has a contrast of at least 7 to 1.
-COLOURS: dict[Role, tuple[int, int, int]] = {
+COLOURS: dict[Paint, tuple[int, int, int]] = {
     "ground": (8, 12, 20),
     "card": (26, 34, 50),
     "calm": (28, 66, 130),
@@ -23,7 +23,7 @@ COLOURS: dict[Role, tuple[int, int, int]] = {
     "staff": (128, 204, 255),
     "alarm": (255, 146, 128),
 }
-DARK: tuple[Role, ...] = ("ground", "card", "calm")
+DARK: tuple[Paint, ...] = ("ground", "card", "calm")
 SMALLEST_PX = 9
 
 
@@ -36,11 +36,11 @@ class Style:
     def monochrome(self) -> bool:
         return self.type.crisp
 
-    def colour(self, role: Role) -> int | tuple[int, int, int]:
+    def colour(self, role: Paint) -> int | tuple[int, int, int]:
         return 255 * (role not in DARK) if self.monochrome else COLOURS[role]
 
 
-def ink_on(fill: Role) -> Role:
+def ink_on(fill: Paint) -> Paint:
     return "ink" if fill in DARK else "ground"
 
 
@@ -60,17 +60,17 @@ class Surface:
         left, top, right, bottom = area
         return (self.width - right, top, self.width - left, bottom) if self.style.rtl else area
 
-    def fill(self, area: Area, role: Role, radius_px: int = 0) -> None:
+    def fill(self, area: Area, role: Paint, radius_px: int = 0) -> None:
         left, top, right, bottom = self.placed(area)
         if right > left and bottom > top:
             box, colour = (left, top, right - 1, bottom - 1), self.style.colour(role)
             ImageDraw.Draw(self.image).rounded_rectangle(box, radius_px, colour)
 
-    def write(self, text: str, area: Area, role: Role, largest_px: int) -> None:
+    def write(self, text: str, area: Area, role: Paint, largest_px: int) -> None:
         """Centres the text, and shrinks it as far as it must."""
         self.write_beside(0, text, area, role, largest_px)
 
-    def write_beside(self, picture_px: int, text: str, area: Area, role: Role, largest_px: int) -> Area:
+    def write_beside(self, picture_px: int, text: str, area: Area, role: Paint, largest_px: int) -> Area:
         """Centres a picture and the text after it, and gives the picture's area."""
         left, top, right, bottom = area
         taken_px = picture_px + picture_px // 4
@@ -81,7 +81,7 @@ class Surface:
         block.draw(self.image, self.placed(written), self.style.colour(role), "centre")
         return left + spare_px, top, left + spare_px + picture_px, bottom
 
-    def stamp(self, picture: Image.Image, area: Area, role: Role | None = None) -> None:
+    def stamp(self, picture: Image.Image, area: Area, role: Paint | None = None) -> None:
         """Centres a picture with alpha in the area, or with a `role` a mask in that colour."""
         left, top, right, bottom = self.placed(area)
         corner = ((left + right - picture.width) // 2, (top + bottom - picture.height) // 2)

@@ -5,13 +5,13 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 
-from ishara.errors import IsharaError
-from ishara.events import Event
+from ishara.core.errors import IsharaError
+from ishara.core.events import Event
+from ishara.core.view import View
 from ishara.outputs import PartReporter, Post
 from ishara.outputs.displays import Display
 from ishara.outputs.screen.renderer import Renderer
 from ishara.settings.display import DisplaySettings
-from ishara.view import View
 
 RETRY_S = 1.0
 REFRESH_S = 3.0

@@ -4,7 +4,7 @@ import contextlib
 import subprocess
 import threading
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 
 DEBIAN_PACKAGES = {"aplay": "alsa-utils", "espeak-ng": "espeak-ng"}
 REAP_S = 0.2

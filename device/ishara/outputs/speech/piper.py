@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara.outputs.speech.sound import SILENCE, Sound
 
 OWN_WORDS_PER_MIN = 160

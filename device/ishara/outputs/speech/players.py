@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Protocol
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara.outputs.numbered import NumberedFiles
 from ishara.outputs.speech.child import Children, ProgramError
 from ishara.outputs.speech.sound import SILENCE, Sound

@@ -4,13 +4,13 @@ import threading
 from collections import deque
 from collections.abc import Sequence
 
-from ishara.errors import IsharaError
-from ishara.events import Cleared, Event, Speech
+from ishara.core.errors import IsharaError
+from ishara.core.events import Cleared, Event, Speech
+from ishara.core.view import View
 from ishara.outputs import PartReporter, Post
 from ishara.outputs.speech.child import Children, StoppedError
 from ishara.outputs.speech.players import Player
 from ishara.outputs.speech.voices import Voices
-from ishara.view import View
 
 PROBE_EVERY_S = 2.0
 MAX_WAITING = 8  # past this the oldest is dropped: speech that late would only confuse

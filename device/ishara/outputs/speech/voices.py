@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable
 
-from ishara.errors import IsharaError
+from ishara.core.errors import IsharaError
 from ishara.outputs.speech.child import Children, ProgramError
 from ishara.outputs.speech.sound import SILENCE, Sound
 from ishara.settings.speech import SpeechSettings

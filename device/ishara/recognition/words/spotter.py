@@ -11,13 +11,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ishara.events import Ranking
-from ishara.observation import Floats, Hand, Observation
+from ishara.core.events import Ranking
+from ishara.core.observation import Floats, Hand, Observation
 from ishara.packs.manifest import SignSpec
 from ishara.packs.pack import Pack
-from ishara.recognition.reading import Reading
-from ishara.recognition.words.clip_reader import ClipReader
-from ishara.recognition.words.track import MAX_GAP_S, Track
+from ishara.readers.clips import ClipReader
+from ishara.readers.features.paths import MAX_GAP_S, HandPaths
+from ishara.readers.reading import Reading
 
 READ_EVERY_S = 0.15
 WINDOWS_S = (0.7, 1.2, 2.0)
@@ -56,7 +56,7 @@ class Spotter:
         self.reset()
 
     def reset(self) -> None:
-        self._track = Track(self._reader.spotting.face)
+        self._track = HandPaths(self._reader.spotting.face)
         self._unread_s = math.inf  # since when the hands have been up, or the last sign was given
         self._seen_s = self._read_s = -math.inf
         self._run: _Run | None = None

@@ -1,0 +1,53 @@
+"""One TFLite network on LiteRT, taking and giving real numbers whatever its tensors hold."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from ai_edge_litert.interpreter import Interpreter
+
+from ishara.core.observation import Floats
+
+_STDERR_LOCK = threading.Lock()
+
+
+def dequantize(values: np.ndarray, details: dict[str, Any]) -> Floats:
+    scale, zero_point = details["quantization"]
+    real = values.astype(np.float32)
+    return (real - zero_point) * np.float32(scale) if scale else real
+
+
+@contextmanager
+def without_stderr() -> Iterator[None]:
+    """LiteRT announces its delegate from C++, with no switch, and that would pass for an error."""
+    with _STDERR_LOCK:
+        kept, null = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+        os.dup2(null, 2)
+        try:
+            yield
+        finally:
+            os.dup2(kept, 2)
+            os.close(kept)
+            os.close(null)
+
+
+class Net:
+    def __init__(self, model: bytes) -> None:
+        # One thread: a pool would spin between frames and cost more CPU than it saves time.
+        with without_stderr():
+            self.interpreter = Interpreter(model_content=model, num_threads=1)
+            self.interpreter.allocate_tensors()
+        self.input = self.interpreter.get_input_details()[0]
+        self.outputs = self.interpreter.get_output_details()
+
+    def __call__(self, values: Floats) -> list[Floats]:
+        """Every output for one sample, neither with a batch axis."""
+        scale, zero_point = self.input["quantization"]
+        if scale:
+            values = np.rint(values / scale + zero_point).clip(-128, 127)
+        self.interpreter.tensor(self.input["index"])()[0] = values
+        self.interpreter.invoke()
+        return [dequantize(self.interpreter.get_tensor(out["index"])[0], out) for out in self.outputs]

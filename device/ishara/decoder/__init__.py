@@ -1,0 +1,1 @@
+"""From evidence to words: the only place that smooths and decides."""

@@ -1,0 +1,1 @@
+"""Whose hands count, and the controls that they work."""

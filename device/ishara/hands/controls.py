@@ -1,0 +1,108 @@
+"""The hand controls: holding a gesture, and the menu that one of them opens.
+
+The menu's highlight steps on by itself, so it needs no aim, no left or right, and one line of a display.
+"""
+
+from typing import Literal
+
+from ishara.core.view import Control, Option
+from ishara.hands.gestures import Gesture, gesture_of, is_open
+from ishara.hands.trail import Trail
+
+Fired = Literal["undo", "cancel", "options"] | Option
+
+HOLD_S: dict[Control, float] = {"undo": 0.5, "cancel": 2.0, "options": 0.8, "choose": 0.3}
+MEANT_S = 0.15
+FLICKER_S = 0.25  # a gesture outlasts this much misreading
+STEADY_SPEED = 1.5  # palm lengths a second
+OPTION_S = 1.5
+MENU_ROUNDS = 3
+MENU_LEFT_S = 1.0
+
+
+class Controls:
+    def __init__(self) -> None:
+        self.menu: tuple[Option, ...] = ()
+        self._control: Control = ""
+        self._gesture: Gesture | None = None
+        self.began_s = 0.0  # when the hand made it
+        self._held_s = 0.0
+        self._missed_s = 0.0
+        self._browsed_s = 0.0
+
+    @property
+    def busy(self) -> bool:
+        """The hand is working a control, and so is not signing."""
+        return bool(self.menu) or (self._gesture is not None and (not self._missed_s or self._is_meant))
+
+    @property
+    def _is_meant(self) -> bool:
+        """A hand may pass through a gesture between two letters."""
+        return self._held_s >= MEANT_S or self._control != self._gesture
+
+    @property
+    def control(self) -> Control:
+        return self._control if self._is_meant else ""
+
+    @property
+    def progress(self) -> float:
+        return min(self._held_s / HOLD_S[self._control], 1.0) if self._control else 0.0
+
+    @property
+    def chosen_option(self) -> int:
+        return int(self._browsed_s / OPTION_S) % len(self.menu) if self.menu else 0
+
+    def show(self, menu: tuple[Option, ...]) -> None:
+        self.menu, self._browsed_s = menu, 0.0
+
+    def step(self, elapsed_s: float, trail: Trail | None, also_signs: frozenset[Gesture]) -> Fired | None:
+        """`trail` is None while no hand is raised. The gestures that are `also_signs` must be shaken."""
+        gesture = gesture_of(trail.postures[-1]) if trail else None
+        if self.menu:
+            if trail and is_open(trail.postures[-1]):
+                self._browse(elapsed_s)
+                if not self.menu:
+                    return None
+            if gesture == "options":
+                gesture = None
+        elif gesture == "choose" or (trail and gesture in also_signs and not trail.is_shaking()):
+            gesture = None
+        if trail is None or gesture is None or (self._gesture and gesture != self._gesture):
+            self._miss(elapsed_s)
+            return None
+        self._missed_s = 0.0
+        if self._gesture is None:
+            self._gesture, self._control, self._held_s = gesture, gesture, 0.0
+            self.began_s = trail.postures[-1].time_s
+        elif trail.speed < STEADY_SPEED or trail.is_shaking():
+            self._held_s += elapsed_s
+        return self._fire() if self.progress >= 1 else None
+
+    def _browse(self, elapsed_s: float) -> None:
+        self._browsed_s += elapsed_s
+        self._missed_s = min(self._missed_s, FLICKER_S)
+        if self._browsed_s > OPTION_S * len(self.menu) * MENU_ROUNDS:
+            # The gesture is spent, so that it does not open the menu again.
+            self.menu, self._gesture, self._control, self._missed_s = (), "options", "", 0.0
+
+    def _miss(self, elapsed_s: float) -> None:
+        self._missed_s += elapsed_s
+        if self._missed_s > FLICKER_S:
+            self._gesture, self._control = None, ""
+        if self._missed_s > MENU_LEFT_S:
+            self.menu = ()
+
+    def _fire(self) -> Fired | None:
+        """The gesture stays, with no control, until the hand leaves it; so it fires once."""
+        control, self._control, self._held_s = self._control, "", 0.0
+        menu, chosen, self.menu = self.menu, self.chosen_option, ()
+        match control:
+            case "choose":
+                self._gesture = None  # the next fist may be a letter
+                return menu[chosen] if menu else None
+            case "undo" if not menu:
+                self._control = "cancel"
+                return "undo"
+            case "cancel" | "options":
+                return control
+        return None

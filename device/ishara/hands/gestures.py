@@ -1,0 +1,87 @@
+"""The hand shapes of the controls. They are plain geometry, so that they are the same in every pack.
+
+Each is a common shape turned in a direction that few alphabets give it. Where one does (9 in Indian
+Sign Language is a thumb down), the still shape is the sign, and only shaking it is the control.
+"""
+
+from collections.abc import Iterable
+from typing import Literal
+
+import numpy as np
+
+from ishara.core.observation import TIPS
+from ishara.hands.posture import (
+    FINGER_ROOTS,
+    FOLDED_REACH,
+    INDEX,
+    LITTLE,
+    MIDDLE,
+    STRAIGHT_REACH,
+    THUMB,
+    Posture,
+)
+from ishara.packs.manifest import SignSpec
+
+# "undo" is a thumb down, "options" a spread palm tipped sideways, "choose" a fist. A fist is also
+# a letter, so it counts only while the menu is open.
+Gesture = Literal["undo", "options", "choose"]
+
+FIST_SPAN = 0.62  # palm lengths from a fingertip to its knuckle
+THUMB_OUT = 0.4  # from its tip to the nearest finger
+THUMB_DOWN_DEG = 110
+THUMB_CLEARANCE = 0.3  # palm lengths below every finger
+SIDEWAYS_DEG = (60, 120)
+SPREAD = 1.35  # the fingertips' width over the knuckles'
+
+
+def gesture_of(posture: Posture) -> Gesture | None:
+    if _is_fist(posture):
+        return "undo" if _thumb_is_down(posture) else "choose"
+    return "options" if is_open(posture) and _is_spread_sideways(posture) else None
+
+
+def gestures_among(signs: Iterable[SignSpec]) -> frozenset[Gesture]:
+    """The controls' shapes that these signs use too.
+
+    A fist with its thumb out counts whichever way it points, since that varies by region.
+    """
+    found: set[Gesture] = set()
+    for posture in (
+        Posture.measure(0.0, np.array(sign.pose[0]), rightness=1.0) for sign in signs if len(sign.pose) == 1
+    ):
+        fingers = range(FINGER_ROOTS[INDEX], TIPS[LITTLE] + 1)
+        if _is_fist(posture) and min(posture.span(TIPS[THUMB], point) for point in fingers) > THUMB_OUT:
+            found.add("undo")
+        elif gesture_of(posture) == "options":
+            found.add("options")
+    return frozenset(found)
+
+
+def _is_fist(posture: Posture) -> bool:
+    """Either measure can mislead alone: one on a foreshortened palm, the other on a loose fist."""
+    return all(
+        posture.reach[finger] < FOLDED_REACH or posture.span(TIPS[finger], FINGER_ROOTS[finger]) < FIST_SPAN
+        for finger in range(INDEX, LITTLE + 1)
+    )
+
+
+def is_open(posture: Posture) -> bool:
+    return min(posture.reach[INDEX:]) > STRAIGHT_REACH
+
+
+def _thumb_is_down(posture: Posture) -> bool:
+    if posture.finger_lean_deg(THUMB) < THUMB_DOWN_DEG:
+        return False
+    lowest_finger_px = max(point[1] for point in posture.points[FINGER_ROOTS[INDEX] :])
+    return posture.points[TIPS[THUMB]][1] - lowest_finger_px > THUMB_CLEARANCE * posture.size_px
+
+
+def _is_spread_sideways(posture: Posture) -> bool:
+    low, high = SIDEWAYS_DEG
+    return (
+        low < posture.lean_deg() < high
+        and not posture.shows_back()  # as in clasped hands, and in W in Indian Sign Language
+        and low < posture.finger_lean_deg(MIDDLE) < high
+        and posture.span(TIPS[INDEX], TIPS[LITTLE])
+        > SPREAD * posture.span(FINGER_ROOTS[INDEX], FINGER_ROOTS[LITTLE])
+    )

@@ -1,0 +1,1 @@
+"""From hands to evidence. A reader scores signs, and decides nothing."""

@@ -1,0 +1,24 @@
+"""What a pack makes of one pose or one movement."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ishara.core.events import Ranking
+from ishara.core.observation import Floats
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Reading:
+    labels: tuple[str, ...]  # the pack's real signs
+    probabilities: Floats  # among them, before rejection; sums to 1
+    confidence: float  # calibrated: that the hand makes a sign at all, and the best one
+    accepted: bool
+
+    @property
+    def label(self) -> str:
+        return self.labels[int(self.probabilities.argmax())]
+
+    def top(self, count: int = 5) -> Ranking:
+        order = np.argsort(-self.probabilities, kind="stable")[:count]
+        return tuple((self.labels[i], round(float(self.probabilities[i]), 4)) for i in order)

@@ -1,0 +1,1 @@
+"""How staff see the terminal and answer it: the console, the fleet and calls."""

@@ -1,0 +1,70 @@
+"""A live stream of server-sent events. Each carries the whole state, so a slow reader needs no queue."""
+
+import asyncio
+import socket
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+import msgspec
+from aiohttp import web
+
+from ishara.staff.console.guard import refusal
+
+MAX_READERS = 40
+REPEAT_S = 10.0  # pages take a longer silence for a lost connection
+STALLED_S = 20.0
+SEND_BUFFER_BYTES = 32_768  # left alone, the kernel would keep megabytes of old states for a stalled reader
+NEVER_PAUSE_BYTES = 1 << 30
+
+
+@dataclass(eq=False, slots=True)
+class _Reader:
+    transport: asyncio.Transport
+    response: web.StreamResponse
+    sent_s: float
+    sent: bytes = b""
+
+    def is_due(self, message: bytes, now_s: float) -> bool:
+        """One that has not taken its last message is passed over, and in the end dropped."""
+        if not self.transport.get_write_buffer_size():
+            return message != self.sent or now_s - self.sent_s >= REPEAT_S
+        if now_s - self.sent_s > STALLED_S:
+            self.transport.abort()
+        return False
+
+
+class Feed:
+    """One task looks at the state while anybody reads, and encodes it once for all of them."""
+
+    def __init__(self, snapshot: Callable[[], object], tick_s: float) -> None:
+        self._snapshot, self._tick_s = snapshot, tick_s
+        self._readers: set[_Reader] = set()
+        self._sender: asyncio.Task[None] | None = None
+
+    async def serve(self, request: web.Request) -> web.StreamResponse:
+        if len(self._readers) >= MAX_READERS or (transport := request.transport) is None:
+            return refusal(503, f"{MAX_READERS} pages are open already: close one.")
+        transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
+        transport.set_write_buffer_limits(NEVER_PAUSE_BYTES)  # so that no write waits for its reader
+        headers = {"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"}
+        reader = _Reader(transport, web.StreamResponse(headers=headers), sent_s=time.monotonic())
+        await reader.response.prepare(request)
+        self._readers.add(reader)
+        try:
+            if self._sender is None or self._sender.done():
+                self._sender = asyncio.create_task(self._send())
+            await asyncio.shield(self._sender)  # until the connection is lost, which cancels this handler
+        finally:
+            self._readers.discard(reader)
+        return reader.response
+
+    async def _send(self) -> None:
+        while self._readers:
+            message, now_s = b"data: %b\n\n" % msgspec.json.encode(self._snapshot()), time.monotonic()
+            for reader in [reader for reader in self._readers if reader.is_due(message, now_s)]:
+                reader.sent, reader.sent_s = message, now_s
+                with suppress(ConnectionError):
+                    await reader.response.write(message)
+            await asyncio.sleep(self._tick_s)

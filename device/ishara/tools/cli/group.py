@@ -1,0 +1,51 @@
+"""What the `ishara` and `ishara-train` programs share."""
+
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import click
+import msgspec
+
+from ishara.core.errors import IsharaError
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+packs_option = click.option(
+    "--pack", "packs", multiple=True, metavar="P", help="A shipped pack or a folder. May repeat."
+)
+
+
+def print_json(value: object) -> None:
+    click.echo(msgspec.json.encode(value).decode())
+
+
+class Program(click.Group):
+    """Each command is `command` in a module of its own, imported only when called, for a quick start."""
+
+    def __init__(self, package: str, names: Sequence[str], **options: Any) -> None:
+        super().__init__(context_settings={"help_option_names": ["-h", "--help"]}, **options)
+        self._package, self._names = package, names
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self._names)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self._names:
+            return None
+        return importlib.import_module(f"{self._package}.{cmd_name.replace('-', '_')}").command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except IsharaError as error:
+            raise click.ClickException(str(error)) from error
+        except click.UsageError as error:
+            command = error.ctx.command_path if error.ctx else ctx.command_path
+            raise click.UsageError(f"{error.format_message()} See '{command} --help'.") from error
+        except BrokenPipeError:  # the reader, such as `head`, has had enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(1)
+        except OSError as error:
+            raise click.ClickException(str(error)) from error

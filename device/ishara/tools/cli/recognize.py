@@ -1,0 +1,49 @@
+"""`ishara recognize`"""
+
+import os
+import threading
+
+import click
+
+from ishara.tools.cli.group import json_option, packs_option, print_json
+
+MAX_THREADS = 8  # each has networks of its own
+
+
+@click.command("recognize")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@packs_option
+@json_option
+def command(files: tuple[str, ...], packs: tuple[str, ...], as_json: bool) -> None:
+    """Read the signs in photos or videos, each on its own."""
+    from multiprocessing.pool import ThreadPool
+
+    from ishara.packs.pack import load_packs
+    from ishara.settings import Settings
+    from ishara.tools.recognize import Recognition, Recognizer
+    from ishara.vision.nets.store import ensure_networks
+
+    loaded = load_packs(packs or Settings().packs)
+    ensure_networks()
+    mine = threading.local()
+
+    def recognize(file: str) -> Recognition:
+        if not hasattr(mine, "recognizer"):
+            mine.recognizer = Recognizer(loaded)
+        return mine.recognizer.recognize(file)
+
+    failed = False
+    # Threads are enough, because the networks and the decoders release the interpreter's lock.
+    with ThreadPool(min(len(files), os.cpu_count() or 1, MAX_THREADS)) as pool:
+        for result in pool.imap(recognize, files):
+            if result.error:
+                failed = True
+                click.echo(f"Error: {result.error}", err=True)
+            if as_json:
+                print_json(result)
+            elif not result.error:
+                ranking = ", ".join(label for label, _ in result.top[:3])
+                silence = f"(not sure; the nearest are {ranking})" if ranking else "(no hand)"
+                click.echo(f"{result.file}: {result.text or silence}")
+    if failed:
+        raise SystemExit(1)

@@ -1,0 +1,52 @@
+"""The drawn hand spells to the real networks and the real pipeline: the demo, and the doctor's self-test."""
+
+import time
+from collections.abc import Iterator, Sequence
+
+from ishara.core.commands import EndOfInput
+from ishara.core.errors import IsharaError
+from ishara.core.events import Event, Word
+from ishara.core.pipeline import Pipeline
+from ishara.dialogue.conversation import Conversation
+from ishara.drawing.signer import spell_frames, words_of
+from ishara.outputs import Output
+from ishara.packs.pack import Pack, load_pack
+from ishara.settings import Settings
+from ishara.settings.conversation import ConversationSettings
+
+SELF_TEST_TEXT = "WORLD"
+# Gates and flights, as a site would list them: 2 and V share a hand shape, and only these tell them apart.
+AIRPORT = Settings(conversation=ConversationSettings(patterns=("@#", "@##", "@@###", "@@####")))
+
+
+def packs_for(text: str) -> list[Pack]:
+    has_digits = any(char.isdigit() for word in words_of(text) for char in word)
+    return [load_pack(name) for name in (("asl", "asl-digits") if has_digits else ("asl",))]
+
+
+def play(
+    text: str, packs: Sequence[Pack], outputs: Sequence[Output] = (), paced: bool = False
+) -> Iterator[Event]:
+    """The pipeline is given the frames and never the text. `paced` keeps to real time, for watching."""
+    pipeline = Pipeline(Conversation(packs, AIRPORT), outputs)
+    began_s, now_s = time.monotonic(), 0.0
+    for frame in spell_frames(text):
+        now_s = frame.time_s
+        if paced:
+            time.sleep(max(began_s + now_s - time.monotonic(), 0))
+        yield from pipeline.feed(now_s, frame).events
+    yield from pipeline.feed(now_s, EndOfInput()).events
+
+
+def recognised(text: str) -> str:
+    return " ".join(event.text for event in play(text, packs_for(text)) if isinstance(event, Word))
+
+
+def self_test() -> str:
+    """Raises IsharaError unless the drawn hand is read rightly."""
+    if (read := recognised(SELF_TEST_TEXT)).upper() != SELF_TEST_TEXT:
+        raise IsharaError(
+            f"The drawn hand spelled {SELF_TEST_TEXT}, but {read or 'nothing'} was read: "
+            "run 'ishara setup', and if that does not help, install Ishara again."
+        )
+    return f"the drawn hand spelled {SELF_TEST_TEXT}, and {read} was read"

@@ -1,0 +1,99 @@
+"""Checks of the board and the operating system."""
+
+import os
+import shutil
+import tempfile
+import time
+from pathlib import Path
+
+from ishara.core.errors import IsharaError
+from ishara.daemon import board
+from ishara.daemon.pace import HEAT_STEPS
+from ishara.daemon.provision import provisions
+from ishara.outputs.log import log_folder
+from ishara.outputs.log.clock import clock_is_set
+from ishara.settings import Settings
+from ishara.tools.doctor import service
+from ishara.tools.doctor.finding import Caution
+
+SERVICE_LOGS = Path("/var/log/ishara")
+MOUNTS = Path("/proc/mounts")
+MIN_FREE_MB = 50
+CONFIGURE = "run 'sudo scripts/install_pi.sh --configure'"
+
+
+def _file_system(folder: Path) -> tuple[str, str]:
+    """Its type and its mount options."""
+    mounts = [line.split() for line in MOUNTS.read_text().splitlines()] if MOUNTS.exists() else []
+    around = [mount for mount in mounts if folder.is_relative_to(mount[1].replace("\\040", " "))]
+    innermost = max(reversed(around), key=lambda mount: len(mount[1]), default=["", "", "", ""])
+    return innermost[2], innermost[3]
+
+
+def check_disk(settings: Settings) -> str:
+    folder = log_folder(settings) or (SERVICE_LOGS if service.UNIT_FILE.exists() else None)
+    if folder is None:
+        return "no log is kept"
+    folder = folder.resolve()
+    existing = next(path for path in (folder, *folder.parents) if os.access(path, os.F_OK))
+    try:
+        with tempfile.TemporaryFile(dir=existing) as trial:
+            trial.write(b"ishara")
+            trial.flush()
+            os.fsync(trial.fileno())
+        used_mb = sum(file.stat().st_size for file in folder.glob("*.jsonl")) / 1e6
+    except OSError as error:
+        raise IsharaError(
+            f"Cannot write in {existing} ({error.strerror}): use sudo, free some space, or replace the card."
+        ) from error
+    kind, options = _file_system(existing)
+    if kind == "tmpfs" or (kind == "overlay" and "root-rw" in options):  # as overlayroot mounts it
+        raise IsharaError(
+            f"{folder} is only in memory, so a reboot loses the log: turn the overlay off in raspi-config, "
+            "or use overlayroot=tmpfs:recurse=0 and set log.folder on a partition of its own."
+        )
+    free_mb = shutil.disk_usage(existing).free / 1e6
+    if free_mb < MIN_FREE_MB:
+        raise IsharaError(f"Only {free_mb:.0f} MB are free for {folder}: make room, or use a larger card.")
+    if free_mb + used_mb < settings.log.max_mb:
+        raise Caution(f"The log may outgrow the {free_mb:.0f} MB that are free: lower log.max_mb.")
+    return f"{free_mb / 1000:.1f} GB free for {folder}"
+
+
+def check_clock() -> str:
+    if not clock_is_set(time.time()):
+        raise Caution("Not set, so reports will mark their times: fit a clock module, or join a network.")
+    return time.strftime("%Y-%m-%d %H:%M %Z")
+
+
+def check_heat() -> str:
+    temperature_c = board.temperature_c()
+    if temperature_c is None:
+        return "no sensor"
+    (hot_c, _), (warm_c, _) = HEAT_STEPS
+    if temperature_c >= warm_c:
+        kind = IsharaError if temperature_c >= hot_c else Caution
+        raise kind(
+            f"{temperature_c:.0f} °C, so frames are being shed: add a heat sink or a fan, or open the vents."
+        )
+    return f"{temperature_c:.0f} °C"
+
+
+def check_power(sagged: bool) -> str:
+    if sagged:
+        raise IsharaError("Under-voltage: use the official power supply, with a short cable.")
+    return "no under-voltage seen"
+
+
+def check_network(settings: Settings) -> str:
+    needs = dict(line.split(" ", 1) for line in provisions(settings))
+    if "network" not in needs:
+        return "not used"
+    if service.UNIT_FILE.exists():
+        drop_in = Path(f"{service.UNIT_FILE}.d") / "network.conf"
+        lines = drop_in.read_text().splitlines() if drop_in.exists() else []
+        ranges = sum(line.startswith("IPAddressAllow=") for line in lines)
+        port_open = "port" not in needs or f"SocketBindAllow=tcp:{needs['port']}" in lines
+        if ranges < (1 if needs["network"] == "loopback" else 2) or not port_open:
+            raise IsharaError(f"The service may not use the network that the settings name: {CONFIGURE}.")
+    return "may be used by the console or the broker"

@@ -1,0 +1,1 @@
+"""MediaPipe's networks: fetching them, making them int8, and running them."""

@@ -1,0 +1,1 @@
+"""Hands in a stream of frames."""

@@ -1,0 +1,1 @@
+"""Measuring packs through the device's own code."""

@@ -1,0 +1,71 @@
+"""An endless supply of varied signs and non-signs to learn from."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from ishara.core.observation import Floats
+from ishara.packs.manifest import NONE
+from ishara.readers.features.sequence import Movements, mean_while_present, sequence_features
+from ishara_train.tasks.words.augmentation import Rng, retime, uniform, vary
+from ishara_train.tasks.words.clips import Clips
+from ishara_train.tasks.words.negatives import near_misses, run_together
+
+DOUBT = np.array([[0.4], [0.02]])  # of which hand is dominant, and of its side
+# A near miss keeps this much of its sign, so that an odd signer's sign still ranks first among the real ones.
+KINSHIP = 0.15
+
+
+def one_hot(truths: Iterable[str], labels: Sequence[str]) -> Floats:
+    return np.equal.outer(list(truths), labels).astype(np.float32)
+
+
+class Batches:
+    def __init__(self, clips: Clips, labels: Sequence[str], use_face: bool, rng: Rng) -> None:
+        """`labels` are in the order of the net's logits."""
+        self._rng, self._use_face = rng, use_face
+        self._signs, self._others = clips[clips.labels != NONE], clips[clips.labels == NONE]
+        self._sign_chances = self._signs.chances()
+        self._other_chances = self._others.chances() if len(self._others.labels) else None
+        self._targets = one_hot(self._signs.labels, labels)
+        self._none = one_hot([NONE], labels)[0]
+        # The more signs a pack has, the more they mark out each other's limits, and the less room each has.
+        self._non_sign_share = float(np.clip(1.3 / np.sqrt(len(labels)), 0.1, 0.5))
+        self._loose_share = min(1.1 / len(labels) ** 0.5, 0.5)
+
+    def draw(self, count: int) -> tuple[Floats, Floats]:
+        """About `count` inputs, shuffled, with the probabilities that the net should give them."""
+        rng = self._rng
+        non_signs = round(count * self._non_sign_share)
+        rows = rng.choice(len(self._targets), count - non_signs, p=self._sign_chances)
+        parts, targets = [retime(rng, self._signs.movements[rows], self._loose_share)], [self._targets[rows]]
+        if self._other_chances is not None:
+            non_signs //= 2
+            others = rng.choice(len(self._other_chances), non_signs, p=self._other_chances)
+            parts.append(self._with_faces(retime(rng, self._others.movements[others], self._loose_share)))
+            run_together(rng, parts[-1], share=0.6)
+            targets.append(np.tile(self._none, (non_signs, 1)))
+        sources = rng.integers(len(rows), size=round(1.5 * non_signs))
+        spoiled = parts[0][sources]
+        changed = near_misses(rng, spoiled, Movements.join(parts))
+        parts.append(spoiled[changed])
+        targets.append(KINSHIP * targets[0][sources[changed]] + (1 - KINSHIP) * self._none)
+
+        movements = vary(rng, Movements.join(parts), self._loose_share)
+        features = sequence_features(movements, DOUBT * rng.standard_normal((2, len(movements))))
+        order = rng.permutation(len(features))
+        return features[order], np.concatenate(targets)[order]
+
+    def _with_faces(self, others: Movements) -> Movements:
+        """Puts a face near non-signs that came without, or the net would learn that no face means no sign."""
+        if self._use_face:
+            rows = others.has_face == 0
+            count = int(rows.sum())
+            hands = others.points[rows, :, :, :2]
+            middle = mean_while_present(hands.mean(axis=-1), others.present[rows])[:, 0, 0]
+            place = np.stack(
+                [uniform(self._rng, -3.5, 0.5, count), uniform(self._rng, -1, 4, count)], axis=-1
+            )
+            others.points[rows, :, :, :2] = hands + (place - middle)[:, None, None, :, None]
+            others.has_face[rows] = 1
+        return others

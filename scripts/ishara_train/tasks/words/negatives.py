@@ -1,0 +1,103 @@
+"""Near misses made from real signs, so that a net can say "no sign" without ever being shown one.
+
+A sign is a hand shape, a direction of the palm, a place and a movement. Change one of them enough, and it
+is another word: ASL "please" with a fist is "sorry".
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ishara.core.observation import FINGERS, MIDDLE_KNUCKLE, TIPS, WRIST, Floats
+from ishara.readers.features.sequence import Movements, cross, lengths, mean_while_present, palm_lengths
+from ishara_train.tasks.words.augmentation import Rng, normal, turns, uniform
+
+Changed = NDArray[np.bool_]
+
+OTHER_SHAPE_PALMS = 0.6  # a fingertip that moves this far makes another hand shape
+MOVING_PALMS = 0.45  # a sign whose fingertips stray this far from their mean place is no held pose
+TOUCHING_FACE_PALMS = 1.0
+# Flat hands and fists are what most signs are made of, so they are the near misses that matter most.
+WHOLE_HAND_SHARE = 0.6
+
+
+def near_misses(rng: Rng, signs: Movements, donors: Movements) -> Changed:
+    """Spoils `signs` in place, and says which changed enough. `donors` lend their hand shapes."""
+    ways = (_other_shape, _other_shape, _other_shape, _turned, _elsewhere, _frozen, _frozen)
+    edges = np.linspace(0, len(signs), len(ways) + 1).astype(int)
+    changed = [
+        spoil(rng, signs[start:end], donors)
+        for spoil, start, end in zip(ways, edges, edges[1:], strict=False)
+    ]
+    return np.concatenate(changed)
+
+
+def run_together(rng: Rng, others: Movements, share: float) -> None:
+    """Lets a share of the one-handed non-signs pass into another's shape, as letters do in spelling."""
+    single = np.flatnonzero(
+        (others.present[:, :, 0].min(axis=1) > 0) & (others.present[:, :, 1].max(axis=1) == 0)
+    )
+    rows = single[rng.random(len(single)) < share]
+    own, following = others.points[rows, :, 0], others.points[rng.permutation(single)[: len(rows)], :, 0]
+    following = following - following[..., WRIST : WRIST + 1] + own[..., WRIST : WRIST + 1]
+    since = np.linspace(0, 1, own.shape[1], dtype=np.float32) - uniform(rng, 0.1, 0.9, len(rows), 1)
+    changed = (0.5 + since / uniform(rng, 0.1, 0.5, len(rows), 1)).clip(0, 1)
+    others.points[rows, :, 0] = own + changed[..., None, None] * (following - own)
+
+
+def _palm_frames(hands: Floats) -> tuple[Floats, Floats]:
+    """The palm's axes as columns, and the hand in them, in palm lengths from the wrist."""
+    hands = hands - hands[..., WRIST : WRIST + 1]
+    along = hands[..., MIDDLE_KNUCKLE]
+    facing = cross(hands[..., 5], hands[..., 17])
+    axes = np.stack([along, cross(facing, along), facing], axis=-1)
+    axes /= lengths(axes)[..., None, :] + 1e-6
+    sizes = palm_lengths(hands)[..., None, None] + 1e-6
+    return axes * sizes, axes.swapaxes(-1, -2) @ hands / sizes
+
+
+def _other_shape(rng: Rng, signs: Movements, donors: Movements) -> Changed:
+    hands, count = signs.points[:, :, 0], len(signs)
+    axes, own = _palm_frames(hands)
+    # Half keep the donor's change of shape, and half hold one shape throughout.
+    steps = np.where(rng.random((count, 1)) < 0.5, np.arange(hands.shape[1]), hands.shape[1] // 2)
+    lent = _palm_frames(donors.points[rng.integers(len(donors), size=(count, 1)), steps, 0])[1]
+    shapes = lent.copy()
+    for finger in FINGERS:
+        rows = np.flatnonzero(np.arange(count) >= WHOLE_HAND_SHARE * count)
+        shapes[rows, ..., finger[0] : finger[-1] + 1] = lent[
+            rng.permutation(count)[rows], ..., finger[0] : finger[-1] + 1
+        ]
+    hands[:] = hands[..., WRIST : WRIST + 1] + axes @ shapes
+    reach, own_reach = lengths(shapes[..., TIPS[1:]]), lengths(own[..., TIPS[1:]])
+    return abs(reach - own_reach).mean(axis=1).max(axis=1) > OTHER_SHAPE_PALMS
+
+
+def _turned(rng: Rng, signs: Movements, donors: Movements) -> Changed:
+    hands, count = signs.points[:, :, 0], len(signs)
+    axes = normal(rng, 1, count, 1, 3)
+    # Not about the hand's own length: learners and trackers both mix up the palm and the back of the hand.
+    along = (hands[..., MIDDLE_KNUCKLE] - hands[..., WRIST]).mean(axis=1, keepdims=True)
+    axes = cross(axes, along) + 1e-6
+    axes *= uniform(rng, 1.6, np.pi, count, 1, 1) / np.linalg.norm(axes, axis=-1, keepdims=True)
+    pivots = hands[..., MIDDLE_KNUCKLE : MIDDLE_KNUCKLE + 1]
+    hands[:] = pivots + turns(axes) @ (hands - pivots)
+    return np.ones(count, bool)
+
+
+def _elsewhere(rng: Rng, signs: Movements, donors: Movements) -> Changed:
+    """Only a sign that touches the face is sure to be tied to its place."""
+    count = len(signs)
+    nearest = lengths(signs.points[:, :, 0, :2][..., TIPS]).min(axis=(1, 2))
+    shift = np.stack([normal(rng, 1.2, count), uniform(rng, 2.5, 4.5, count)], axis=-1)
+    signs.points[..., :2, :] += shift[:, None, None, :, None]
+    return (nearest < TOUCHING_FACE_PALMS) & (signs.has_face > 0)
+
+
+def _frozen(rng: Rng, signs: Movements, donors: Movements) -> Changed:
+    """A hand that rests on the chin or the chest, or holds a letter."""
+    count, steps = signs.present.shape[:2]
+    tips = signs.points[..., :2, :][..., TIPS]
+    strays = lengths(tips - mean_while_present(tips, signs.present)).max(axis=-1) * signs.present
+    moment = np.arange(count), rng.integers(steps, size=count)
+    signs.points[:], signs.present[:] = signs.points[moment][:, None], signs.present[moment][:, None]
+    return (np.quantile(strays[:, :, 0], 0.8, axis=1) > MOVING_PALMS) & (signs.present[:, 0, 0] > 0)
