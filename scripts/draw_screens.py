@@ -66,6 +66,8 @@ def visit(pack: Pack) -> list[Scene]:
         ("The warning before clearing", replace(said, clear_in_s=12.0, countdown_share=0.6), 2),
         ("The speaker has failed", replace(said, faults=("speaker",)), 0),
         ("The camera has failed", replace(idle, status="out_of_service", faults=("camera",)), 0),
+        ("Too dark", replace(idle, trouble="dark"), 0),
+        ("Blurred, in mid-message", replace(seeing(said, asl_pose("B")), trouble="blurred"), 0),
         ("A field test", replace(idle, target_label="J", instruction="Make this sign (3/26)"), 0),
     ]
 

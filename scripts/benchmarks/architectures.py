@@ -16,7 +16,7 @@ from ishara.core.observation import Needs
 from ishara.hands.attention import choose_hands
 from ishara.packs.manifest import NONE
 from ishara.packs.pack import Pack
-from ishara.readers.classifier import Classifier
+from ishara.readers.still import Classifier
 from ishara_train import architectures
 from ishara_train.architectures.base import Trained
 from ishara_train.datasets import VARIANTS, read_samples

@@ -12,13 +12,13 @@ import numpy as np
 from ishara.core.observation import Needs
 from ishara.packs.manifest import NONE
 from ishara_train.architectures.pose import PoseArchitecture
-from ishara_train.calibration import calibrate
 from ishara_train.hush import hushed
 from ishara_train.languages import describe
 from ishara_train.measuring.evaluation import Answer, read_all, score
 from ishara_train.recipe import load_recipe, read_recipe_data
 from ishara_train.sample import Sample
 from ishara_train.tasks.still.augmentation import Variation
+from ishara_train.tasks.still.calibration import calibrate
 from ishara_train.tasks.still.lessons import Syllabus
 from ishara_train.training import Trainer
 

@@ -16,11 +16,13 @@ from ishara_train.console import counted, listed, say
 from ishara_train.datasets import Dataset
 from ishara_train.datasets.files import natural_order
 from ishara_train.datasets.labels import relabel, require_labels, spell_as
-from ishara_train.languages import describe
+from ishara_train.languages import Description, describe
 from ishara_train.measuring.evaluation import Answer, FloatNets, Scores, pack_labels, score
 from ishara_train.measuring.splits import choose_split
 from ishara_train.movement import is_moving, moving_labels
 from ishara_train.sample import Sample
+from ishara_train.silence import quieten
+from ishara_train.tasks.spelling.alignment import signs_for
 from ishara_train.training import Trainer, Validation, validate
 
 MAX_SIGNS = 3000
@@ -39,6 +41,11 @@ class Options:
     written: Mapping[str, str] = field(default_factory=dict)
     credit: Sequence[str] = ()
     base: Pack | None = None
+    spelling_effort: float = 1.0  # multiplies the spelling net's training; 0 makes none
+    spelled: Sequence[Sample] = ()  # clips whose label is the text that they spell
+    others: Sequence[Sample] = ()  # clips of word signs, which a spelling net learns to pass over
+    silent: Sequence[Sample] = ()  # clips of people who do not sign, which set the threshold for silence
+    beside: Sequence[Pack] = ()  # loaded with it while that is set
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,14 +83,13 @@ def fit(read: Callable[[Needs], Dataset], name: str, options: Options) -> Fitted
     architecture = architectures.load(arch)
     if architecture.needs.pooled:
         samples = _choose_samples(read(architecture.needs).samples, options)
-    notes = list(data.notes)
+    notes, with_strokes = list(data.notes), samples
+    spells = _spells(arch, description, options)
     if architecture.moving:
         _check_clips(samples, arch)
     elif strokes := {sign.label for sign in description.signs if sign.stroke}.intersection(labels):
         samples = relabel(samples, dict.fromkeys(strokes, ""))
-        notes.append(
-            f"{listed(sorted(strokes))}: read from their movement, so these samples were not needed."
-        )
+        notes.append(f"{listed(sorted(strokes))}: drawn in the air, so only a spelling net learns from them.")
         say(notes[-1])
     for sample in samples:
         sample.check_serves(architecture.needs, f"The architecture '{arch}'")
@@ -116,8 +122,22 @@ def fit(read: Callable[[Needs], Dataset], name: str, options: Options) -> Fitted
         ),
         credit=tuple(dict.fromkeys([*(base.manifest.credit if base else ()), *data.credit, *options.credit])),
     )
+    pack = Pack(manifest, model.pack.files)
+    if spells:
+        from ishara_train.tasks.spelling.training import SpellingData, add_spelling
+
+        say("Training the spelling net on synthesised words")
+        spelling = SpellingData(
+            samples=with_strokes,
+            spelled=options.spelled,
+            others=options.others,
+            effort=options.spelling_effort,
+        )
+        pack = add_spelling(pack, spelling, options.seed, base)
+    if options.silent:
+        pack = quieten(pack, options.silent, options.beside)
     return Fitted(
-        pack=Pack(manifest, model.pack.files),
+        pack=pack,
         arch=arch,
         seed=options.seed,
         base_name=base.manifest.name if base else None,
@@ -128,8 +148,22 @@ def fit(read: Callable[[Needs], Dataset], name: str, options: Options) -> Fitted
         float_top1=float_top1,
         history=validation.history or model.history,
         notes=notes,
-        caveats=[*split.caveats, *_caveats(samples, architecture.moving, scores, float_top1)],
+        caveats=[*split.caveats, *_caveats(samples, architecture.moving or spells, scores, float_top1)],
     )
+
+
+def _spells(arch: str, description: Description, options: Options) -> bool:
+    """Whether the pack gets a spelling net. Other architectures were asked for as they are."""
+    is_alphabet = sum(sign.role in ("letter", "digit") for sign in description.signs) > 1
+    spells = is_alphabet and arch == architectures.STILL_DEFAULT and options.spelling_effort > 0
+    if options.spelled and not spells:
+        raise IsharaError(
+            "Spelled clips teach a spelling net, which needs still samples of an alphabet too: add those, "
+            "and leave out --arch and --no-spelling."
+        )
+    for text in {sample.label for sample in options.spelled}:
+        signs_for(text, description.signs, description.language)
+    return spells
 
 
 def _choose_samples(every: Sequence[Sample], options: Options) -> list[Sample]:
@@ -190,7 +224,7 @@ def _census(samples: Sequence[Sample]) -> str:
 def _calibrate(
     manifest: Manifest, validation: Validation, samples: Sequence[Sample], base: Pack | None
 ) -> tuple[Manifest, Validation]:
-    from ishara_train.calibration import Calibration, calibrate
+    from ishara_train.tasks.still.calibration import Calibration, calibrate
 
     readings, truths = validation.readings_and_truths
     if manifest.spotting is not None:
@@ -238,7 +272,9 @@ def _finish_signs(
     )
 
 
-def _caveats(samples: Sequence[Sample], moving: bool, scores: Scores, float_top1: float | None) -> list[str]:
+def _caveats(
+    samples: Sequence[Sample], reads_movement: bool, scores: Scores, float_top1: float | None
+) -> list[str]:
     caveats = []
     if scores.top1 is None or float_top1 is None:
         caveats.append("Nothing was held out, so the pack is neither measured nor calibrated.")
@@ -248,7 +284,7 @@ def _caveats(samples: Sequence[Sample], moving: bool, scores: Scores, float_top1
             caveats.append(f"int8 reads {100 * (float_top1 - scores.top1):.1f} points less well than float.")
         if untested := sorted({sample.label for sample in samples} - scores.by_label.keys() - {NONE}):
             caveats.append(f"Not measured, for want of samples or signers to hold out: {listed(untested)}.")
-    if not moving and (unsuited := moving_labels(samples)):
+    if not reads_movement and (unsuited := moving_labels(samples)):
         caveats.append(f"These signs move, but the pack knows only their shape: {listed(unsuited)}.")
     if len({sample.has_depth for sample in samples if sample.has_hand}) > 1:
         caveats.append("Some samples have no depth, so the pack reads none; it may do better without them.")

@@ -8,7 +8,8 @@ import msgspec
 from ishara.core.errors import IsharaError
 from ishara.core.observation import Needs
 from ishara.packs.manifest import Score
-from ishara_train.datasets import VARIANTS, Dataset, read_data
+from ishara.packs.pack import load_packs
+from ishara_train.datasets import VARIANTS, Dataset, read_clips, read_data
 from ishara_train.datasets.labels import relabel, unify
 from ishara_train.fit import Fitted, Options, fit
 from ishara_train.measuring.checking import Conditions, check_pack
@@ -34,7 +35,10 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     seed: int = 0
     folds: int | None = None
     signs: tuple[str, ...] = ()
-    drop: tuple[str, ...] = ()
+    spelling_effort: float = 1.0
+    others: tuple[str, ...] = ()  # clips that the spelling net learns to pass over
+    silent: tuple[str, ...] = ()  # only counted, to set the threshold for silence
+    beside: tuple[str, ...] = ()  # the packs that are loaded with it meanwhile
     forms: tuple[Form, ...] = ()
     written: dict[str, str] = {}
     credit: tuple[str, ...] = ()
@@ -55,7 +59,7 @@ def read_recipe_data(recipe: Recipe, data_folder: Path, needs: Needs) -> Dataset
         part = read_data([data_folder / source.path], needs, variants=VARIANTS)
         labels = {sample.label for sample in part.samples}
         changes = {label: source.relabel.get(label, source.relabel.get("*", label)) for label in labels}
-        samples = relabel(relabel(part.samples, changes), dict.fromkeys(recipe.drop, ""))
+        samples = relabel(part.samples, changes)
         whole.samples += (
             [replace(each, signer=source.signer) for each in samples] if source.signer else samples
         )
@@ -74,6 +78,10 @@ def follow(recipe: Recipe, name: str, data_folder: Path) -> tuple[Fitted, list[C
         signs=recipe.signs,
         written=recipe.written,
         credit=recipe.credit,
+        spelling_effort=recipe.spelling_effort,
+        others=read_clips([data_folder / path for path in recipe.others]),
+        silent=read_clips([data_folder / path for path in recipe.silent]),
+        beside=load_packs(recipe.beside),
     )
     fitted = fit(lambda needs: read_recipe_data(recipe, data_folder, needs), name, options)
     checks: list[Check] = []

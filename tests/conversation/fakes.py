@@ -13,12 +13,13 @@ from ishara.core.observation import Hand, Needs, Observation
 from ishara.decoder.wordlist import ListedWord, encode_word_list
 from ishara.dialogue.conversation import Conversation
 from ishara.drawing.poses import ASL, CONTROLS
+from ishara.drawing.strokes import STROKES
 from ishara.packs.language import Language
 from ishara.packs.manifest import Manifest, SignSpec
 from ishara.packs.pack import Pack
 from ishara.packs.spotting import Spotting
+from ishara.readers.evidence import Evidence
 from ishara.readers.reading import Reading
-from ishara.recognition.strokes import STROKES
 from ishara.settings import Settings
 
 WIDTH_PX, HEIGHT_PX, PALM_PX = 640, 480, 45
@@ -54,24 +55,26 @@ class LikenessClassifier:
         return Reading(self.labels, probabilities, confidence, confidence >= 0.8)
 
 
-class ScriptedSpotter:
-    """Gives what a test has put in `due`, once."""
+class ScriptedWordReader:
+    """Gives what a test has put in `due`: when the sign began, and a reading for each of the next moments."""
 
     needs = Needs(hands=2, face=True)
-    due = None
+    due = (0.0, [])
 
     def __init__(self, pack):
+        self._pack, self.labels = pack, tuple(sign.label for sign in pack.manifest.signs)
+
+    def add(self, points_px):
         pass
 
-    def reset(self):
-        pass
-
-    def step(self, observation, hands):
-        return self.finish()
-
-    def finish(self):
-        due, ScriptedSpotter.due = ScriptedSpotter.due, None
-        return due
+    def read(self, moment):
+        since_s, readings = self.due
+        chances = readings.pop() if readings else {}
+        return [
+            Evidence(
+                self._pack, np.array([chances.get(label, 0.0) for label in self.labels]), since_s=since_s
+            )
+        ]
 
 
 def make_pack(name, signs, language, **fields):
@@ -141,10 +144,7 @@ class Visitor:
 
     @property
     def signs(self):
-        labels = []
-        for sign in self.of(Sign):
-            labels[len(labels) - sign.replaces :] = [sign.label]
-        return "".join(labels)
+        return "".join(sign.label for sign in self.of(Sign))
 
     def of(self, kind):
         return [event for event in self.events if isinstance(event, kind)]
@@ -190,7 +190,7 @@ class Visitor:
 
     def draw(self, stroke):
         start = self.wrist
-        for point in STROKES[stroke].path[1:]:
+        for point in STROKES[stroke][1:]:
             self.move(0.25, wrist=start + complex(*point))
         return self
 

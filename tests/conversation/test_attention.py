@@ -45,7 +45,7 @@ def test_two_handed_signs_may_differ_in_the_second_hand_alone(monkeypatch):
             label = "AEI"[round(min(hand.points[0, 0] for hand in hands) * 640 / 45) - 3]
             return Reading(self.labels, np.array([each == label for each in self.labels], float), 1.0, True)
 
-    monkeypatch.setattr("ishara.recognition.alphabet.Classifier", Pointing)
+    monkeypatch.setattr("ishara.readers.still.Classifier", Pointing)
     visitor = beside(hand_at(points_of(SHAPES["raise"]), 7 + 4j, identity=1))
     visitor.shape, visitor.wrist = SHAPES["1"], HOME
     for place in (HOME, HOME - 1, HOME - 2):

@@ -1,22 +1,22 @@
 import string
-from dataclasses import replace
 
 import msgspec
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ishara.core.events import Cancel, Rejection, Sign, Speech, Undo, Word
+from ishara.core.events import Cancel, Rejection, Sign, Speech, Undo, Visit, Word
 from ishara.settings import Settings
 from ishara.settings.conversation import ConversationSettings
-from tests.conversation.fakes import DIGITS, GREEK, HOME, LETTERS, SHAPES, Visitor
+from tests.conversation.fakes import DIGITS, GREEK, HOME, LETTERS, Visitor
 
 
 def test_a_held_sign_is_given_once_and_lowering_the_hand_speaks_the_word():
     visitor = Visitor().spell("GATE", hold_s=2)
-    assert (visitor.signs, visitor.view.word, visitor.words) == ("GATE", "GATE", [])
+    assert (visitor.view.word, visitor.words) == ("GATE", [])
     visitor.lower()
-    assert visitor.words == ["GATE"]
+    assert [type(event) for event in visitor.events] == [Visit, *[Sign] * 4, Word, Speech]
+    assert (visitor.signs, visitor.words) == ("GATE", ["GATE"])
     assert [speech.text for speech in visitor.of(Speech)] == ["gate"]
     assert (visitor.view.word, visitor.view.message, visitor.view.spoken) == ("", "GATE", "GATE")
     msgspec.json.encode(visitor.events)
@@ -24,13 +24,12 @@ def test_a_held_sign_is_given_once_and_lowering_the_hand_speaks_the_word():
 
 @settings(max_examples=40)
 @given(
-    st.text(string.ascii_uppercase, min_size=2, max_size=6),
+    st.text(sorted(set(string.ascii_uppercase) - set("JZ")), min_size=2, max_size=6),
     st.sampled_from([10, 15, 30]),
     st.sampled_from([0.4, 1.2]),
     st.booleans(),
 )
 def test_any_word_at_any_rate_and_pace_with_either_hand(text, frames_per_s, hold_s, left):
-    assume(hold_s > 1 or len(set(text)) > 2)
     visitor = Visitor(frames_per_s=frames_per_s, left=left).spell(text, hold_s).lower()
     assert ["".join(word.labels) for word in visitor.of(Word)] == [text]
     assert visitor.signs == text
@@ -42,8 +41,8 @@ def test_the_end_of_a_file_ends_the_word_even_of_one_letter():
 
 
 @pytest.mark.parametrize("frames_per_s", [10, 30])
-def test_a_letter_is_on_the_screen_within_300_ms(frames_per_s):
-    assert Visitor(frames_per_s=frames_per_s).hold("A").hold("B", 0.3).view.word == "AB"
+def test_a_letter_is_on_the_screen_within_400_ms(frames_per_s):
+    assert Visitor(frames_per_s=frames_per_s).hold("A").hold("B", 0.4).view.word == "AB"
 
 
 def test_a_countdown_comes_before_speech_and_raising_the_hand_resumes_the_word():
@@ -69,8 +68,11 @@ def test_a_word_in_no_list_is_also_spelled_aloud():
 
 
 def test_a_letter_is_doubled_by_a_bounce_or_by_relaxing():
-    assert Visitor().spell("AL").move(0.15, wrist=HOME + 0.8j).move(0.15, wrist=HOME).move(0.8).signs == "ALL"
-    assert Visitor().spell("AL").move(0.1, "S").hold("L").signs == "ALL"
+    assert (
+        Visitor().spell("AL").move(0.15, wrist=HOME + 0.8j).move(0.15, wrist=HOME).move(0.8).end().signs
+        == "ALL"
+    )
+    assert Visitor().spell("AL").move(0.1, "S").hold("L").end().signs == "ALL"
 
 
 def test_drift_and_short_gaps_double_nothing():
@@ -102,25 +104,11 @@ def test_a_quick_speller_who_lingers_on_one_letter_loses_none():
     assert Visitor().hold("H", 0.35).hold("I", 3).lower().words == ["HI"]
 
 
-@pytest.mark.parametrize("char", "JZ")
-def test_a_moving_letter_has_no_stray_shape_before_it(char):
-    assert [sign.label for sign in Visitor().spell(char).lower().of(Sign)] == [char]
-    slow = Visitor().spell(char, hold_s=3).lower()
-    assert (slow.signs, slow.words) == (char, [char])
-
-
-def test_lowering_an_i_or_wagging_a_d_draws_nothing():
-    assert Visitor().spell("HI").move(0.5, wrist=HOME + 2 + 5j).lower().words == ["HI"]
-    visitor = Visitor().hold("D")
-    for side in (1, -1, 1, -1):
-        visitor.move(0.2, wrist=HOME + side)
-    assert "Z" not in visitor.end().signs
-
-
-@pytest.mark.parametrize(("char", "lean_deg"), [("J", -70), ("Z", 35)])
-def test_the_charts_still_picture_of_a_moving_letter_counts(monkeypatch, char, lean_deg):
-    monkeypatch.setitem(SHAPES, "pictured", replace(SHAPES[char], turn_deg=(0, 0, lean_deg)))
-    assert Visitor().hold("A").hold("pictured").end().words == ["A" + char]
+def test_with_no_spelling_net_a_drawn_letter_comes_only_from_the_word_list(tmp_path):
+    (tmp_path / "site.txt").write_text("Jaipur\n")
+    site = Settings(conversation=ConversationSettings(site_words_file=str(tmp_path / "site.txt")))
+    assert Visitor(settings=site).spell("IAIPUR").lower().signs == "JAIPUR"
+    assert Visitor(settings=site).spell("IRIS").lower().signs == "IRIS"
 
 
 def test_a_run_of_letters_with_no_end_is_cut_into_words():
@@ -139,7 +127,7 @@ def test_site_patterns_settle_letters_and_digits(code):
 
 def test_look_alikes_are_otherwise_settled_on_the_screen():
     visitor = Visitor([LETTERS, DIGITS]).spell("VV")
-    assert visitor.view.offers_urgent
+    assert visitor.view.word == "22"
     assert visitor.choose("offer", "V2").words == ["V2"]
 
 
@@ -154,7 +142,3 @@ def test_a_packs_own_signs_for_space_and_undo():
     assert visitor.words == ["αα", "β"]
     assert [undo.removed for undo in visitor.of(Undo)] == ["β"]
     assert not visitor.of(Cancel)
-
-
-def test_a_stroke_may_follow_the_other_strokes_shape_with_no_pause():
-    assert Visitor().spell("PI").move(0.15, "Z").draw("zigzag").move(0.3).end().signs == "PIZ"

@@ -71,7 +71,7 @@ def test_the_next_visitor_can_call_straight_after_an_answered_call():
 
 
 def test_a_long_reply_stays_until_it_can_have_been_read():
-    text = " ".join(["Platform 4 is closed."] * 13)
+    text = " ".join(["Platform 4 is closed."] * 20)
     for visitor in (Visitor(), Visitor().spell("GATE").lower()):
         assert visitor.send(Reply(text)).send(Presence(False)).wait(120).view.reply == text
         assert visitor.view.reply_age_s == 120
@@ -91,7 +91,7 @@ def test_marks_are_recorded():
 
 def test_a_reload_keeps_the_call_the_message_and_the_open_word():
     visitor = Visitor(can_call_staff=True).spell("GATE").lower().send(Press("call_staff")).spell("TAXI")
-    old, visitor.conversation = visitor.conversation, Conversation([LETTERS, DIGITS], Settings(), True)
+    old, visitor.conversation = visitor.conversation, Conversation([LETTERS, DIGITS], Settings(), {"console"})
     visitor.conversation.take_over(old)
     assert (visitor.move(1).lower().view.message, visitor.view.staff) == ("GATE TAXI", "called")
     visitor.send(Acknowledge())

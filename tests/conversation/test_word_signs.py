@@ -1,9 +1,8 @@
 from ishara.core.events import Speech, StaffCalled, Word
 from ishara.core.observation import Needs
-from ishara.recognition.words.spotter import Spotted
 from ishara.settings import Settings
 from ishara.settings.words import WordSettings
-from tests.conversation.fakes import LETTERS, WORD_PACK, WORD_SIGNS, ScriptedSpotter, Visitor
+from tests.conversation.fakes import LETTERS, WORD_PACK, ScriptedWordReader, Visitor
 
 BOTH = (LETTERS, WORD_PACK)
 
@@ -11,9 +10,8 @@ BOTH = (LETTERS, WORD_PACK)
 def sign(visitor, *labels, shape="raise", hold_s=0.5):
     start_s = visitor.now_s
     visitor.hold(shape, hold_s)
-    choices = tuple((WORD_SIGNS[label], 0.9 / len(labels)) for label in labels)
-    ScriptedSpotter.due = Spotted(choices, start_s, visitor.now_s)
-    return visitor.move(0.1)
+    ScriptedWordReader.due = start_s, [dict.fromkeys(labels, 0.96 / len(labels))] * 4
+    return visitor.move(0.3)
 
 
 def test_a_word_pack_works_alone_and_shows_the_word_before_it_is_spoken():
@@ -29,7 +27,7 @@ def test_words_and_spelling_follow_each_other_with_no_mode():
 
 
 def test_a_word_sign_takes_back_the_letter_that_it_looked_like():
-    visitor = sign(Visitor(BOTH), "hello", shape="B").move(1).lower()
+    visitor = sign(Visitor(BOTH), "hello", shape="B").lower()
     assert (visitor.words, visitor.signs) == (["hello"], "hello")
 
 

@@ -33,11 +33,7 @@ def run(tmp_path, monkeypatch):
 
 
 def signs_given(text):
-    labels = []
-    for event in demo.play(text, demo.packs_for(text)):
-        if isinstance(event, Sign):
-            labels[len(labels) - event.replaces :] = [event.label]
-    return "".join(labels)
+    return "".join(event.label for event in demo.play(text, demo.packs_for(text)) if isinstance(event, Sign))
 
 
 def test_all_26_letters_are_read_with_no_word_list_to_help():

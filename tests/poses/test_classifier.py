@@ -7,7 +7,7 @@ from ishara.drawing.poses import OPEN, place
 from ishara.packs.manifest import NetSpec
 from ishara.packs.pack import Pack, load_pack
 from ishara.packs.thresholds import Thresholds
-from ishara.readers.classifier import Classifier
+from ishara.readers.still import Classifier
 from tests.poses.hands import letter_px, observe
 
 

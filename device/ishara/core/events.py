@@ -17,12 +17,14 @@ class Visit(Event, frozen=True, tag="visit"):
 
 
 class Sign(Event, frozen=True, tag="sign"):
+    """One sign of the word that follows. They come when it ends, since until then any of them can change."""
+
     pack: str
     label: str
     confidence: float
     top: Ranking = ()
-    delay_s: float = 0.0  # from the sign being formed to this event
-    replaces: bool = False  # it takes the place of the sign before it, as when I turns out to be J
+    began_s: float = 0.0  # when the hand formed it
+    delay_s: float = 0.0  # from then until it was on the screen
     aspect: float | None = None
     hands: tuple[list[list[float]], ...] = ()  # normalised points of the hands that made it
 

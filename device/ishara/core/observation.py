@@ -1,13 +1,15 @@
 """What a camera gives, and what the tracker, the data readers and recordings make of it."""
 
 from dataclasses import astuple, dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
 Pixels = NDArray[np.uint8]
+
+Trouble = Literal["", "dark", "backlit", "blurred", "flickering"]
 
 MAX_HANDS = 2  # that the tracker reports
 WRIST, THUMB_TIP, INDEX_TIP, MIDDLE_KNUCKLE, LITTLE_TIP = 0, 4, 8, 9, 20
@@ -31,6 +33,10 @@ class Hand:
     rightness: float | None = None  # the landmark net's belief that this is a right hand, as pictured
     pooled: Floats | None = None  # (504,) the landmark net's last hidden layer, on request
 
+    def as_lists(self) -> list[list[float]]:
+        """Its points, as an event holds them."""
+        return self.points.astype(float).round(4).tolist()
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Face:
@@ -45,6 +51,11 @@ class Observation:
     hands: tuple[Hand, ...] = ()
     face: Face | None = None  # on request
     bgr: Pixels | None = None  # on request, for picture models; never stored or sent
+    trouble: Trouble = ""  # why the picture is too poor to read
+
+    @property
+    def aspect(self) -> float:
+        return self.width_px / self.height_px
 
     def points_px(self, hand: Hand) -> Floats:
         """The hand's points with one unit on every axis, as all geometry needs them."""

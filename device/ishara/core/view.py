@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ishara.core.observation import Floats
+from ishara.core.observation import Floats, Trouble
 from ishara.packs.pack import Pack
 
 Status = Literal["idle", "come_closer", "hand_seen", "out_of_service"]
@@ -35,10 +35,11 @@ class View:
     pack: Pack  # gives the language, the prompts and the chart of signs
     packs: tuple[Pack, ...] = ()  # all of that sign language
     status: Status = "idle"
+    trouble: Trouble = ""  # why nothing is read
     held: str = ""  # the sign being held, as written
     control: Control = ""  # or the hand control
     held_progress: float = 0.0  # of either
-    word: str = ""  # the open word
+    word: str = ""  # the words that have not ended
     message: str = ""  # the words ended so far
     spoken: str = ""  # what the speaker said last
     offers: tuple[str, ...] = ()  # completions or close signs

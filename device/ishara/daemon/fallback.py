@@ -10,6 +10,7 @@ from ishara.daemon.identity import device_id
 from ishara.daemon.systemd import is_service
 from ishara.outputs.state import store
 from ishara.settings import Settings
+from ishara.settings.loading import migrated
 
 
 def _file() -> Path | None:
@@ -30,7 +31,7 @@ def recall() -> Settings | None:
     try:
         if not (file := _file()):
             return None
-        settings = msgspec.json.decode(file.read_bytes(), type=Settings)
+        settings = msgspec.convert(migrated(msgspec.json.decode(file.read_bytes(), type=dict)), Settings)
     except (OSError, msgspec.DecodeError):
         return None
     replace = msgspec.structs.replace

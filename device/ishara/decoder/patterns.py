@@ -1,5 +1,6 @@
 """The shapes of a site's codes, such as `@##` for the gate B12."""
 
+import string
 from dataclasses import dataclass
 
 from ishara.core.errors import IsharaError
@@ -20,8 +21,16 @@ class Pattern:
                 ' any digit, or the letter or digit itself, as in "@##" or "BA###".'
             )
 
-    def allows(self, position: int, letter: str) -> bool:
-        wanted = self.text[position]
-        if wanted in (ANY_LETTER, ANY_DIGIT):
-            return letter.isdigit() == (wanted == ANY_DIGIT)
-        return letter.upper() == wanted.upper()
+    def share_beginning(self, key: str, letter_count: int) -> float:
+        """The chance that a code of this shape begins with `key`."""
+        share = float(len(key) <= len(self.text))
+        for wanted, char in zip(self.text, key, strict=False):
+            if wanted not in (ANY_LETTER, ANY_DIGIT):
+                share *= char == wanted.upper()
+            else:
+                share *= (char.isdigit() == (wanted == ANY_DIGIT)) / choices_like(char, letter_count)
+        return share
+
+
+def choices_like(char: str, letter_count: int) -> int:
+    return len(string.digits) if char.isdigit() else letter_count

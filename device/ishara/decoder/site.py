@@ -11,8 +11,7 @@ from ishara.packs.language import Language
 
 MAX_FILE_BYTES = 2_000_000
 MAX_NAME_CHARS = 120
-# Above any common word, since the site has said that these matter here.
-NAME_ZIPF, PART_ZIPF = 9.0, 7.5
+ALIKE_ZIPF = 1.0  # the site's list gives no frequencies
 
 
 def read_site_words(path: str | Path) -> tuple[str, ...]:
@@ -43,7 +42,7 @@ def site_entries(names: Iterable[str], language: Language) -> Iterator[ListedWor
     """Each name whole, and each of its words, because a signer may pause between them."""
     for name in names:
         parts = name.upper().split()
-        yield ListedWord(fold(name, language), " ".join(parts), NAME_ZIPF)
+        yield ListedWord(fold(name, language), " ".join(parts), ALIKE_ZIPF)
         for part in parts if len(parts) > 1 else []:
             if len(key := fold(part, language)) > 1:
-                yield ListedWord(key, part.strip("()[].:"), PART_ZIPF)
+                yield ListedWord(key, part.strip("()[].:"), ALIKE_ZIPF)

@@ -9,7 +9,7 @@ import gzip
 import zlib
 from bisect import bisect_left
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,6 +23,11 @@ class ListedWord(NamedTuple):
     key: str
     text: str
     zipf: float
+
+
+def _weights(zipf: Any) -> Any:
+    """The root of the frequency: the commonest words have signs of their own, and are seldom spelled."""
+    return np.sqrt(10.0**zipf) * (zipf != BARRED)
 
 
 def _lines(entries: Iterable[ListedWord]) -> bytes:
@@ -41,6 +46,9 @@ class WordList:
         ends = np.flatnonzero(chars == ord("\n"))
         self._starts = np.append(0, ends + 1).astype(np.uint32).data
         self._tenths = (chars[ends - 2] - ord("0")) * 10 + chars[ends - 1] - ord("0")
+        weights = _weights(self._tenths / 10)
+        self._total = weights.sum() or 1.0
+        self._shares = np.append(0, weights.cumsum() / self._total)
 
     @classmethod
     def of(cls, entries: Iterable[ListedWord]) -> "WordList":
@@ -57,9 +65,22 @@ class WordList:
             raise IsharaError(problem)
         return cls(lines)
 
-    def has_prefix(self, key: str) -> bool:
-        start = key.encode()
-        return self._line(self._first_from(start)).startswith(start)
+    def share_beginning(self, key: str) -> float:
+        """The chance that a word drawn from the list begins with `key`."""
+        words = self._beginning(key)
+        return float(self._shares[words.stop] - self._shares[words.start])
+
+    def share(self, word: ListedWord) -> float:
+        return float(_weights(word.zipf) / self._total)
+
+    def key_at(self, share: float) -> str:
+        """Draws a word by its share of the list, given a number from 0 to 1."""
+        return self._entry(min(int(np.searchsorted(self._shares, share, "right")), len(self._tenths)) - 1).key
+
+    def sample_keys(self, count: int) -> list[str]:
+        return [
+            self._entry(index).key for index in range(0, len(self._tenths), len(self._tenths) // count + 1)
+        ]
 
     def words(self, key: str) -> list[ListedWord]:
         """All that are signed as `key`."""

@@ -1,9 +1,9 @@
-"""When the open word ends by itself."""
+"""When the open words end by themselves."""
 
 import math
 from dataclasses import dataclass
 
-from ishara.recognition.composer import Composer
+from ishara.decoder.hypothesis import Hypothesis
 
 STALLED_S = 4.0  # a hand that stays up so long with no sign is as good as lowered
 WORD_SIGN_STALLED_S = 0.5
@@ -33,18 +33,19 @@ class SpeechCountdown:
     def hold_back(self, now_s: float) -> None:
         self._signed_s, self._began_s = now_s, math.inf
 
-    def step(self, now_s: float, composer: Composer, hand_up: bool) -> bool:
-        """Whether the word is to end now."""
+    def step(self, now_s: float, hypothesis: Hypothesis, hand_up: bool) -> bool:
+        """Whether the words are to end now."""
         self.shown = None
-        stalled_s = WORD_SIGN_STALLED_S if composer.is_word_sign else STALLED_S
-        if not composer.is_open or (hand_up and now_s - self._signed_s < stalled_s):
+        meant = hypothesis.meant
+        stalled_s = WORD_SIGN_STALLED_S if meant and meant[-1].word_sign else STALLED_S
+        if not (meant or hypothesis.is_open) or (hand_up and now_s - self._signed_s < stalled_s):
             self._began_s = math.inf
             return False
         self._began_s = min(self._began_s, now_s)
         passed_s = now_s - self._began_s
-        if not composer.speakable:
-            return passed_s >= (CHOICE_S if composer.awaits_choice else self._speak_after_s)
-        length_s = self._speak_after_s * (DOUBT_FACTOR if composer.in_doubt else 1)
+        if not meant:
+            return passed_s >= (CHOICE_S if hypothesis.awaits_choice else self._speak_after_s)
+        length_s = self._speak_after_s * (DOUBT_FACTOR if hypothesis.in_doubt else 1)
         if passed_s < length_s:
             self.shown = Countdown.of(length_s - passed_s, length_s)
         return self.shown is None

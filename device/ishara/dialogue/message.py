@@ -2,21 +2,24 @@
 
 import secrets
 from collections import deque
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from ishara.core.events import Event, Speech, Word
+from ishara.decoder.hypothesis import Utterance
 
 MAX_WORDS = 40
 
 
-@dataclass(frozen=True, slots=True)
-class Utterance:
-    text: str
-    spoken: str
-    voice: str
-    labels: tuple[str, ...]
-    spelled: bool = True
+def _written(words: Iterable[Utterance]) -> str:
+    return " ".join(word.text for word in words)
+
+
+def _speech(now_s: float, words: Iterable[Utterance]) -> list[Event]:
+    return [
+        Speech(time_s=now_s, text=" ".join(word.spoken for word in group), voice=voice)
+        for voice, group in groupby(words, key=lambda word: word.voice)
+    ]
 
 
 class Message:
@@ -25,27 +28,24 @@ class Message:
         self.text = ""
         self.spoken = ""  # what was said last, as it is written
 
-    def add(self, now_s: float, word: Utterance) -> list[Event]:
-        self._words.append(word)
-        self._rewrite(spoken=word.text)
-        word_id = secrets.token_hex(6)
-        return [
-            Word(time_s=now_s, word_id=word_id, text=word.text, labels=word.labels, spelled=word.spelled),
-            Speech(time_s=now_s, text=word.spoken, voice=word.voice),
-        ]
+    def add(self, now_s: float, words: Sequence[Utterance]) -> list[Event]:
+        """Words that end together are said together."""
+        self._words += words
+        self.text, self.spoken = _written(self._words), _written(words)
+        events: list[Event] = []
+        for word in words:
+            labels, word_id = tuple(sign.label for sign in word.signs), secrets.token_hex(6)
+            events += [
+                *word.signs,
+                Word(time_s=now_s, word_id=word_id, text=word.text, labels=labels, spelled=word.spelled),
+            ]
+        return events + _speech(now_s, words)
 
     def repeat(self, now_s: float) -> list[Event]:
         self.spoken = self.text
-        return [
-            Speech(time_s=now_s, text=" ".join(word.spoken for word in words), voice=voice)
-            for voice, words in groupby(self._words, key=lambda word: word.voice)
-        ]
+        return _speech(now_s, self._words)
 
     def remove_last(self) -> str:
         removed = self._words.pop().text if self._words else ""
-        self._rewrite(spoken="")
+        self.text, self.spoken = _written(self._words), ""
         return removed
-
-    def _rewrite(self, spoken: str) -> None:
-        self.text = " ".join(word.text for word in self._words)
-        self.spoken = spoken

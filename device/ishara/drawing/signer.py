@@ -10,7 +10,7 @@ from ishara.core.errors import IsharaError
 from ishara.core.observation import Frame, Pixels
 from ishara.drawing.hand import SKIN, Colour, render_hand
 from ishara.drawing.poses import ASL, ASL_STROKES, OPEN, Shape
-from ishara.recognition.strokes import STROKES
+from ishara.drawing.strokes import STROKES
 
 SIZE_PX = (640, 480)
 PALM_PX = 90
@@ -62,7 +62,7 @@ def spell(word: str) -> Iterator[Move]:
         yield Move(CHANGE_S, shape, wrist)
         if letter in ASL_STROKES:
             yield Move(BEFORE_STROKE_S, shape, wrist)
-            path = [wrist + complex(*point) for point in STROKES[ASL_STROKES[letter]].path]
+            path = [wrist + complex(*point) for point in STROKES[ASL_STROKES[letter]]]
             for start, wrist in itertools.pairwise(path):
                 yield Move(abs(wrist - start) / STROKE_PALMS_PER_S, shape, wrist)
         yield Move(hold_s, shape, wrist)

@@ -1,158 +1,222 @@
-"""Whose hand counts: the near, raised one, for as long as it goes on signing."""
+"""Whose hands count: those of the near person who began to sign, for as long as they go on."""
 
 import math
+from collections import deque
 from dataclasses import dataclass
 
 from ishara.core.observation import Hand, Observation
 from ishara.hands.posture import Posture
 
-UPRIGHT_DEG, HANGING_DEG = 60, 125
+UPRIGHT_DEG = 60
 # Shares of the picture's height. Some letters point down or sideways too, but higher up.
-RESTING_SHARE, HANGING_SHARE, LYING_SHARE = 0.6, 0.68, 0.78
-LOWERED = 3.0  # palm lengths below the last sign
-PARTNER_SIZE = 0.65  # a smaller hand than this share of the signer's is somebody else's
-PARTNER_REACH = 9.0  # palm lengths
-# For this long after a sign, a hand this much smaller is somebody's behind the signer.
-SIGNER_S, BEHIND_SIZE = 5.0, 0.55
-TOUCHING = 2.0  # palm lengths between their centres
-GAP_S = 0.35  # no other hand is taken up until the attended one has been lost this long
-LOST_S = 1.0  # a hand that is back within this time, unmoved, is still on its letter
-TURN_S = 1.0  # a hand that makes no sign for this long yields to another
+HANGING_SHARE, LYING_SHARE = 0.68, 0.78
+# Distances are in palm lengths.
+LOWERED = 2.5  # below the signing hand
+SAME_HAND, TOUCHING, ARMS_APART, ARMS_SPREAD = 0.7, 2.0, 6.0, 10.0
+TREMOR = 0.05  # a living hand soon strays this far, and a picture of one never does
+NEW_SHAPE, NEW_PLACE = 0.3, 1.5
+SAME_DISTANCE = 0.72  # of their sizes: two hands that differ more are not equally near
+MUCH_NEARER = 1.5
+GAP_S = 0.35  # no other hand is taken up until the signing one has been lost this long
+LOST_S = 1.0
+TURN_S = 4.0  # a hand that keeps its shape this long yields to one that has changed since
+SIGNER_S = 5.0  # the signer's place is kept this long after their hand has gone
+IDLE_S = 10.0  # a hand that keeps its shape and place this long is holding something, or is a picture
+MAX_PICTURES = 8
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Seen:
-    hand: Hand
-    posture: Posture
-    raised: bool
-    low: bool
-    lying: bool  # as on a counter
-    prominence: float
+class Hands:
+    """The signer's hands in one frame."""
 
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Focus:
-    """The signer's raised hands, the one that signs first."""
-
-    seen: tuple[Seen, ...] = ()
-    near_hands: tuple[Hand, ...] = ()  # lowered ones too, for word signs
+    observation: Observation
+    raised: tuple[Hand, ...] = ()  # the one that signs first
+    postures: tuple[Posture, ...] = ()  # of those
+    own: tuple[Hand, ...] = ()  # lowered ones too, for word signs
+    alive: bool = True  # False until one of them has stirred, since it may be a picture
+    still_s: float = 0.0  # for how long it has kept its shape and place
+    switched: bool = False  # it is another hand than in the last frame
     too_far: bool = False  # a hand is raised, but none is near
-    switched: bool = False  # this is another hand than before
+    idle_since_s: float | None = None  # the hand that was read until now has made no sign since then
+
+
+class _Followed:
+    """One hand, for as long as it stays in view."""
+
+    def __init__(self, hand: Hand, posture: Posture, height_px: int) -> None:
+        self.hand, self.posture, self._height_px = hand, posture, height_px
+        self.first = self.shaped = self.rested = posture
+        self.alive = False
+        self.bystander = False  # it was up beside the signer
+
+    def see(self, hand: Hand, posture: Posture) -> None:
+        self.hand, self.posture = hand, posture
+        self.alive |= posture.moved(self.first) > TREMOR or posture.reshaped(self.first) > NEW_SHAPE
+        if posture.reshaped(self.shaped) > NEW_SHAPE:
+            self.shaped = self.rested = posture
+        elif posture.moved(self.rested) > NEW_PLACE:
+            self.rested = posture
 
     @property
-    def hands(self) -> tuple[Hand, ...]:
-        return tuple(seen.hand for seen in self.seen)
+    def still_s(self) -> float:
+        return self.posture.time_s - self.rested.time_s
+
+    @property
+    def depth_share(self) -> float:
+        return self.posture.centre.imag / self._height_px
+
+    @property
+    def upright(self) -> bool:
+        return self.posture.lean_deg() < UPRIGHT_DEG
+
+    @property
+    def raised(self) -> bool:
+        return self.upright or self.depth_share < HANGING_SHARE
+
+    @property
+    def prominence(self) -> tuple[bool, float]:
+        return self.raised, self.posture.size_px * (1.5 - min(max(self.depth_share, 0), 1))
+
+    def drop_below(self, other: Posture) -> float:
+        return (self.posture.centre - other.centre).imag / other.size_px
+
+    def belongs_with(self, first: Posture, reach: float = ARMS_APART) -> bool:
+        """A hand that touches the first is part of its sign, however small it looks."""
+        apart = first.moved(self.posture)
+        return apart < TOUCHING or (apart < reach and self.posture.size_px > SAME_DISTANCE * first.size_px)
+
+    def signs_with(self, first: Posture) -> bool:
+        return self.belongs_with(first) and (self.raised or first.moved(self.posture) < TOUCHING)
 
 
-def _survey(observation: Observation) -> list[Seen]:
-    """The hands, the most prominent first."""
-    survey = []
-    for hand in observation.hands:
-        posture = Posture.measure(observation.time_s, observation.points_px(hand), hand.rightness)
-        depth_share = posture.centre.imag / observation.height_px
-        raised = depth_share < HANGING_SHARE or posture.lean_deg() < HANGING_DEG
-        lying = depth_share > LYING_SHARE and posture.lean_deg() > UPRIGHT_DEG
-        prominence = posture.size_px * (1.5 - min(max(depth_share, 0), 1))
-        survey.append(Seen(hand, posture, raised, depth_share > RESTING_SHARE, lying, prominence))
-    return sorted(survey, key=lambda seen: (seen.raised, seen.prominence), reverse=True)
-
-
-def _same_person(first: Posture, other: Posture) -> bool:
-    return other.size_px > PARTNER_SIZE * first.size_px and first.moved(other) < PARTNER_REACH
-
-
-def _signs_with(first: Seen, other: Seen, raised: bool) -> bool:
-    """A hand that touches the first is part of its sign, however small or slanted it looks."""
-    touching = first.posture.moved(other.posture) < TOUCHING
-    return touching or (raised and _same_person(first.posture, other.posture))
-
-
-def _drop(above: Posture, below: Posture) -> float:
-    return (below.centre - above.centre).imag / above.size_px
-
-
-def _is_resting(posture: Posture, signing: Posture) -> bool:
-    """An upright hand so far down may be a child's."""
-    return _drop(signing, posture) > LOWERED and posture.lean_deg() > UPRIGHT_DEG
+def _measure(observation: Observation, hand: Hand) -> Posture:
+    return Posture.measure(observation.time_s, observation.points_px(hand), hand.rightness)
 
 
 def choose_hands(observation: Observation, count: int) -> tuple[Hand, ...]:
     """The hands that make the sign in a photo or a still sample, the leading one first."""
     if len(observation.hands) < 2:
         return observation.hands
-    first, *others = _survey(observation)
-    partners = [seen.hand for seen in others if _signs_with(first, seen, seen.raised)]
-    return (first.hand, *partners)[:count]
+    seen = [_Followed(hand, _measure(observation, hand), observation.height_px) for hand in observation.hands]
+    first, *others = sorted(seen, key=lambda each: each.prominence, reverse=True)
+    return (first.hand, *(other.hand for other in others if other.signs_with(first.posture)))[:count]
 
 
 class Attention:
     def __init__(self, min_palm_share: float) -> None:
         self.min_palm_share = min_palm_share
-        self._last: Seen | None = None
-        self._signed: Posture | None = None
-        self._turn_ends_s = -math.inf
+        self._followed: list[_Followed] = []
+        self._signer: _Followed | None = None
+        self._signed: Posture | None = None  # where the signer's hand was last seen raised
+        self._pictures: deque[Posture] = deque(maxlen=MAX_PICTURES)
 
-    def keep(self) -> None:
-        """The attended hand is signing, so no other may take its place."""
-        if self._last:
-            self._signed = self._last.posture
-            self._turn_ends_s = self._signed.time_s + TURN_S
-
-    def step(self, observation: Observation, two_handed: bool) -> Focus:
-        survey = _survey(observation)
+    def step(self, observation: Observation) -> Hands:
         min_size_px = self.min_palm_share * math.sqrt(observation.width_px * observation.height_px)
         if self._signed and not 0 <= observation.time_s - self._signed.time_s < SIGNER_S:
-            if not any(_is_resting(seen.posture, self._signed) for seen in survey):
-                self._signed = None
-        elif self._signed:
-            min_size_px = max(min_size_px, BEHIND_SIZE * self._signed.size_px)
-        near = [seen for seen in survey if seen.posture.size_px >= min_size_px]
-        raised = [seen for seen in near if self._is_raised(seen)]
-        followed = self._follow(raised)
-        first = self._choose(followed, raised, observation.time_s, two_handed)
+            self._signer = self._signed = None
+        seen = self._follow(observation)
+        idle_since_s = None
+        if self._signer in seen and self._signer.still_s >= IDLE_S:
+            idle_since_s, self._signer, self._signed = self._signer.rested.time_s, None, None
+        seen = [each for each in seen if not self._is_idle(each)]
+        near = [each for each in seen if each.posture.size_px >= min_size_px]
+        first = self._choose([each for each in near if self._is_raised(each)], observation.time_s)
         if first is None:
-            too_far = any(seen.raised and seen not in near for seen in survey) and not raised
-            return Focus((), tuple(seen.hand for seen in near[:2]), too_far)
-        if first is not followed:
-            self._turn_ends_s = observation.time_s + TURN_S
-        self._last = first
-        partners = [seen for seen in near if seen is not first and _same_person(first.posture, seen.posture)]
-        signing = [seen for seen in survey if seen is not first and _signs_with(first, seen, seen in raised)]
-        pair = (first, *partners[:1])
-        return Focus(
-            (first, *signing[:1]),
-            tuple(seen.hand for seen in pair),
-            switched=first is not followed,
+            own = [each.hand for each in near if self._may_be_signers(each)]
+            too_far = any(each.raised for each in seen if each not in near)
+            return Hands(observation, own=tuple(own), too_far=too_far, idle_since_s=idle_since_s)
+        switched = first is not self._signer and not (
+            self._signed and self._signed.moved(first.posture) < TOUCHING
+        )
+        if switched and self._signer and not self._signer.alive:
+            idle_since_s = self._signer.first.time_s
+        self._signer, self._signed = first, first.posture
+        others = [each for each in seen if each is not first and not self._may_be_picture(each, first)]
+        for other in others:
+            other.bystander = first.alive and not other.belongs_with(first.posture)
+        raised = [first, *(other for other in others if other.signs_with(first.posture))][:2]
+        return Hands(
+            observation,
+            raised=tuple(each.hand for each in raised),
+            postures=tuple(each.posture for each in raised),
+            own=(
+                first.hand,
+                *(other.hand for other in others if other.belongs_with(first.posture, ARMS_SPREAD)),
+            )[:2],
+            alive=any(each.alive for each in raised),
+            still_s=first.still_s,
+            switched=switched,
+            idle_since_s=idle_since_s,
         )
 
-    def _is_raised(self, seen: Seen) -> bool:
+    def _follow(self, observation: Observation) -> list[_Followed]:
+        """The hands in view, the most prominent first. They are told apart by place: identities can swap."""
+        known = [each for each in self._followed if 0 <= observation.time_s - each.posture.time_s < LOST_S]
+        fresh = {hand: _measure(observation, hand) for hand in observation.hands}
+        pairs = [(each.posture.strays_from(fresh[hand]), each, hand) for each in known for hand in fresh]
+        seen: list[_Followed] = []
+        for apart, each, hand in sorted(pairs, key=lambda pair: pair[0]):
+            reach = ARMS_APART if hand.identity == each.hand.identity else TOUCHING
+            if apart < reach and hand in fresh and each not in seen:
+                each.see(hand, fresh.pop(hand))
+                seen.append(each)
+        for hand, posture in fresh.items():
+            # Trackers can report one hand twice.
+            if all(each.posture.strays_from(posture) > SAME_HAND for each in seen):
+                seen.append(_Followed(hand, posture, observation.height_px))
+                known.append(seen[-1])
+        self._followed = known
+        return sorted(seen, key=lambda each: each.prominence, reverse=True)
+
+    def _is_idle(self, hand: _Followed) -> bool:
+        """A picture is remembered, so that it is known again once somebody has walked past it."""
+        posture = hand.posture
+        if any(max(posture.moved(each), posture.reshaped(each)) < NEW_SHAPE for each in self._pictures):
+            return True
+        if hand.still_s >= IDLE_S and not hand.alive:
+            self._pictures.append(posture)
+        return hand.still_s >= IDLE_S
+
+    @staticmethod
+    def _may_be_picture(hand: _Followed, first: _Followed) -> bool:
+        apart = first.posture.moved(hand.posture) > TOUCHING
+        return apart and not hand.alive and hand.first.time_s < first.first.time_s - LOST_S
+
+    def _is_raised(self, hand: _Followed) -> bool:
+        if hand.upright or self._signed is None:
+            return hand.raised
+        if hand is self._signer:  # it may go down slowly, and some letters hang
+            return hand.depth_share < LYING_SHARE
+        return hand.raised and hand.drop_below(self._signed) < LOWERED
+
+    def _may_be_signers(self, hand: _Followed) -> bool:
         signed = self._signed
-        if signed is None:
-            return seen.raised
-        if seen.low and _is_resting(seen.posture, signed):
-            return False
-        return seen.raised or _drop(signed, seen.posture) < LOWERED / 3
+        return signed is None or not (hand.bystander or hand.posture.size_px * MUCH_NEARER < signed.size_px)
 
-    def _follow(self, near: list[Seen]) -> Seen | None:
-        if (last := self._last) is None or (near and near[0].posture.time_s - last.posture.time_s > LOST_S):
-            return None
-        same = [seen for seen in near if seen.hand.identity == last.hand.identity]
-        # A hand that was lost comes back under a new identity, but in the same place.
-        same = same or [seen for seen in near if seen.posture.moved(last.posture) < 1.5]
-        return same[0] if same else None
+    def _choose(self, raised: list[_Followed], time_s: float) -> _Followed | None:
+        signer, signed = self._signer, self._signed
+        if signer in raised:
+            return next((each for each in raised if each is not signer and _outranks(each, signer)), signer)
+        if signed and time_s - signed.time_s < GAP_S:
+            return next((each for each in raised if signed.moved(each.posture) < TOUCHING), None)
+        # While the signer's place is kept, a hand that only lies there does not take it.
+        allowed = [
+            each for each in raised if self._may_be_signers(each) and not (signed and each.still_s > LOST_S)
+        ]
+        return max(allowed, key=lambda each: each.alive, default=None)
 
-    def _choose(
-        self, followed: Seen | None, raised: list[Seen], time_s: float, two_handed: bool
-    ) -> Seen | None:
-        others = [seen for seen in raised if seen is not followed and not seen.lying]
-        if followed is None:
-            may_return = self._last is not None and 0 <= time_s - self._last.posture.time_s < GAP_S
-            return others[0] if others and not may_return else None
-        if others and followed.posture.size_px < PARTNER_SIZE * others[0].posture.size_px:
-            return others[0]
-        partners = [seen for seen in others if _same_person(followed.posture, seen.posture)]
-        if not partners or _is_resting(partners[0].posture, followed.posture):
-            return followed
-        # The other hand may be the one that signs, while this one rests or holds a phone.
-        its_turn = time_s >= self._turn_ends_s and not two_handed
-        return partners[0] if its_turn or _is_resting(followed.posture, partners[0].posture) else followed
+
+def _outranks(other: _Followed, signer: _Followed) -> bool:
+    if not other.alive:
+        return False
+    # The first hand may hold a phone or rest on the counter, while the other one signs.
+    unchanged_s = signer.posture.time_s - signer.shaped.time_s
+    its_turn = other.shaped.time_s > signer.shaped.time_s and unchanged_s > (
+        TURN_S if signer.alive else LOST_S
+    )
+    rests = not signer.upright and signer.drop_below(other.posture) > LOWERED
+    return (
+        other.posture.size_px > MUCH_NEARER * signer.posture.size_px
+        or (its_turn and other.posture.size_px * MUCH_NEARER > signer.posture.size_px)
+        or (rests and other.belongs_with(signer.posture))
+    )

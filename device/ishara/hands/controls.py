@@ -6,10 +6,11 @@ The menu's highlight steps on by itself, so it needs no aim, no left or right, a
 from typing import Literal
 
 from ishara.core.view import Control, Option
+from ishara.hands.attention import Hands
 from ishara.hands.gestures import Gesture, gesture_of, is_open
 from ishara.hands.trail import Trail
 
-Fired = Literal["undo", "cancel", "options"] | Option
+Fired = Literal["undo", "cancel", "options", "speak"] | Option
 
 HOLD_S: dict[Control, float] = {"undo": 0.5, "cancel": 2.0, "options": 0.8, "choose": 0.3}
 MEANT_S = 0.15
@@ -18,6 +19,8 @@ STEADY_SPEED = 1.5  # palm lengths a second
 OPTION_S = 1.5
 MENU_ROUNDS = 3
 MENU_LEFT_S = 1.0
+MAX_FRAME_S = 0.25  # a longer gap between frames is no evidence that anything was held
+LEAD_IN_S, SHAKE_LEAD_IN_S = 0.7, 1.2  # a shake is known only after a few turns
 
 
 class Controls:
@@ -25,15 +28,16 @@ class Controls:
         self.menu: tuple[Option, ...] = ()
         self._control: Control = ""
         self._gesture: Gesture | None = None
-        self.began_s = 0.0  # when the hand made it
+        self.began_s = 0.0  # when the hand set out to make it
+        self._trail = Trail()
         self._held_s = 0.0
         self._missed_s = 0.0
         self._browsed_s = 0.0
 
     @property
     def busy(self) -> bool:
-        """The hand is working a control, and so is not signing."""
-        return bool(self.menu) or (self._gesture is not None and (not self._missed_s or self._is_meant))
+        """The hand is working the menu, or is still in a gesture that has fired, and so is not signing."""
+        return bool(self.menu) or (self._gesture is not None and self._control != self._gesture)
 
     @property
     def _is_meant(self) -> bool:
@@ -55,8 +59,13 @@ class Controls:
     def show(self, menu: tuple[Option, ...]) -> None:
         self.menu, self._browsed_s = menu, 0.0
 
-    def step(self, elapsed_s: float, trail: Trail | None, also_signs: frozenset[Gesture]) -> Fired | None:
-        """`trail` is None while no hand is raised. The gestures that are `also_signs` must be shaken."""
+    def step(self, elapsed_s: float, hands: Hands, also_signs: frozenset[Gesture]) -> Fired | None:
+        """The gestures that are `also_signs` must be shaken."""
+        trail = None
+        if hands.raised and hands.alive:
+            self._trail = trail = Trail() if hands.switched else self._trail
+            trail.add(hands.postures[0])
+            elapsed_s = min(elapsed_s, MAX_FRAME_S)
         gesture = gesture_of(trail.postures[-1]) if trail else None
         if self.menu:
             if trail and is_open(trail.postures[-1]):
@@ -73,7 +82,9 @@ class Controls:
         self._missed_s = 0.0
         if self._gesture is None:
             self._gesture, self._control, self._held_s = gesture, gesture, 0.0
-            self.began_s = trail.postures[-1].time_s
+            self.began_s = trail.postures[-1].time_s - (
+                SHAKE_LEAD_IN_S if gesture in also_signs else LEAD_IN_S
+            )
         elif trail.speed < STEADY_SPEED or trail.is_shaking():
             self._held_s += elapsed_s
         return self._fire() if self.progress >= 1 else None

@@ -1,7 +1,7 @@
-"""The few measures of a hand that attention, controls and strokes share."""
+"""The few measures of a hand that attention and the controls share."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,14 +13,6 @@ PALM_LENGTH_PER_WIDTH = 1.4
 # A fingertip's distance from the wrist, over its knuckle's.
 STRAIGHT_REACH = 1.45
 FOLDED_REACH = 1.25
-LONE_LEAD = 1.25
-
-
-def _lone_finger(reach: tuple[float, ...]) -> int | None:
-    """The finger that stands out from a fist, if just one does. The thumb is not counted."""
-    *_, second, first = sorted(range(INDEX, LITTLE + 1), key=reach.__getitem__)
-    stands_out = reach[first] > max(FOLDED_REACH, LONE_LEAD * reach[second])
-    return first if stands_out and reach[second] < STRAIGHT_REACH else None
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -33,7 +25,6 @@ class Posture:
     size_px: float  # the palm's length, however it is turned
     tips: tuple[complex, ...]  # from the centre, in palm lengths
     reach: tuple[float, ...]
-    lone_finger: int | None
     rightness: float | None
 
     @classmethod
@@ -45,12 +36,7 @@ class Posture:
         centre = complex(wrist[0] + index[0] + little[0], wrist[1] + index[1] + little[1]) / 3
         tips = tuple((complex(*points[tip][:2]) - centre) / size_px for tip in TIPS)
         reach = tuple(math.dist(wrist, points[tip]) / px for tip, px in zip(TIPS, knuckles_px, strict=True))
-        return cls(time_s, points, centre, size_px, tips, reach, _lone_finger(reach), rightness)
-
-    def beside(self, other: "Posture") -> "Posture":
-        """In a two-handed sign, where the other hand points is part of the shape."""
-        places = (other.centre, other.at(TIPS[INDEX]))
-        return replace(self, tips=(*self.tips, *((place - self.centre) / self.size_px for place in places)))
+        return cls(time_s, points, centre, size_px, tips, reach, rightness)
 
     def at(self, point: int) -> complex:
         return complex(*self.points[point][:2])
@@ -74,8 +60,13 @@ class Posture:
 
     def reshaped(self, other: "Posture") -> float:
         """How far the two fingertips that moved most did so against the palm, in palm lengths."""
-        *_, second, first = sorted(abs(a - b) for a, b in zip(self.tips, other.tips, strict=False))
+        *_, second, first = sorted(abs(a - b) for a, b in zip(self.tips, other.tips, strict=True))
         return (first + second) / 2
+
+    def strays_from(self, other: "Posture") -> float:
+        """The mean distance between the two hands' wrists and fingertips, in palm lengths."""
+        joints = (WRIST, *TIPS)
+        return sum(abs(self.at(joint) - other.at(joint)) for joint in joints) / len(joints) / self.size_px
 
     def moved(self, other: "Posture") -> float:
         return abs(self.centre - other.centre) / self.size_px

@@ -1,4 +1,4 @@
-"""Where the attended hand has just been, and so whether it is still."""
+"""Where the attended hand has just been, and so whether it is steady or shaken."""
 
 import math
 from collections import deque
@@ -6,12 +6,10 @@ from itertools import pairwise
 
 from ishara.hands.posture import Posture
 
-LENGTH_S = 3.0
+LENGTH_S = 1.5
 MAX_POSTURES = 400
 SPEED_WINDOW_S = 0.09  # over a shorter time, the tracker's jitter would pass for speed
-# In palm lengths a second.
-STILL_SPEED = 1.8
-STILL_RESHAPING = 2.5
+SHAKE_SPEED = 1.8  # palm lengths a second
 SHAKE_STEPS = 10  # of SPEED_WINDOW_S each
 SHAKE_TURNS = 2  # the bounce that doubles a sign has only one
 
@@ -19,11 +17,7 @@ SHAKE_TURNS = 2  # the bounce that doubles a sign has only one
 class Trail:
     def __init__(self) -> None:
         self.postures: deque[Posture] = deque(maxlen=MAX_POSTURES)
-        self.speed = self.reshaping = math.inf
-
-    @property
-    def still(self) -> bool:
-        return self.speed < STILL_SPEED and self.reshaping < STILL_RESHAPING
+        self.speed = math.inf
 
     def add(self, posture: Posture) -> None:
         self.postures.append(posture)
@@ -32,11 +26,10 @@ class Trail:
         before = self.ago(SPEED_WINDOW_S)
         if (elapsed_s := posture.time_s - before.time_s) >= SPEED_WINDOW_S:
             self.speed = posture.moved(before) / elapsed_s
-            self.reshaping = posture.reshaped(before) / elapsed_s
 
     def is_shaking(self) -> bool:
         places = [self.ago(step * SPEED_WINDOW_S).centre for step in range(SHAKE_STEPS)]
-        least_px = STILL_SPEED * SPEED_WINDOW_S * self.postures[-1].size_px
+        least_px = SHAKE_SPEED * SPEED_WINDOW_S * self.postures[-1].size_px
         steps = [later - earlier for later, earlier in pairwise(places)]
         moves = [step for step in steps if abs(step) > least_px]
         turns = sum((first * second.conjugate()).real < 0 for first, second in pairwise(moves))

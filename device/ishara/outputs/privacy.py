@@ -10,7 +10,7 @@ from ishara.settings.log import Detail
 
 # A field that is not listed counts as what somebody said, so a new one cannot leak by oversight.
 COUNT_FIELDS = frozenset({
-    "event", "time_s", "pack", "confidence", "delay_s", "replaces", "spelled", "word_id", "right", "call_id",
+    "event", "time_s", "pack", "confidence", "began_s", "delay_s", "spelled", "word_id", "right", "call_id",
     "outcome", "took_s", "part", "problem", "frames_per_s", "frame_ms", "temperature_c", "under_voltage",
 })  # fmt: skip
 LANDMARK_FIELDS = frozenset({"hands", "aspect"})

@@ -6,12 +6,14 @@ from typing import Annotated, Literal
 import msgspec
 from msgspec import Meta
 
+from ishara.packs.decoding import Decoding
 from ishara.packs.language import Language
 from ishara.packs.spotting import Spotting
 from ishara.packs.thresholds import Thresholds
 
-FORMAT = 1
+FORMAT = 2
 NONE = "none"  # the label of a hand that makes no sign of the pack
+BETWEEN = "(between)"  # a spelling net's label for a hand on its way from one sign to the next
 PREVIEW_BELOW = 0.9
 MIN_SCORED_SAMPLES = 100  # fewer cannot tell 90% from 80%
 
@@ -62,13 +64,19 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, fo
     credit: tuple[str, ...] = ()  # for the data and weights that it learned from
     thresholds: Thresholds = Thresholds()
     spotting: Spotting | None = None  # present in a pack of moving signs
+    decoding: Decoding | None = None
     nets: tuple[NetSpec, ...]
+    spelling: NetSpec | None = None  # reads streams in place of the still nets, which then read only photos
     signs: tuple[SignSpec, ...]
     trainer_files: tuple[str, ...] = ()  # what the trainer needs to extend the pack; the device ignores them
 
     @property
+    def all_nets(self) -> tuple[NetSpec, ...]:
+        return (*self.nets, self.spelling) if self.spelling else self.nets
+
+    @property
     def device_files(self) -> list[str]:
-        return [net.file for net in self.nets] + list(filter(None, [self.language.words_file]))
+        return [net.file for net in self.all_nets] + list(filter(None, [self.language.words_file]))
 
     def check(self) -> None:
         """Raises ValueError for whatever would otherwise fail later, in front of a visitor."""
@@ -78,8 +86,10 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, fo
         for name in (*self.device_files, *self.trainer_files):
             if PureWindowsPath(name).name != name or name == "..":
                 raise ValueError(f"the file '{name}' is outside its folder")
-        for net in self.nets:
-            if strangers := set(net.labels) - labels - {NONE}:
+        if self.spelling and self.spelling.labels[-2:] != (BETWEEN, NONE):
+            raise ValueError(f"the labels of {self.spelling.file} must end in {BETWEEN} and {NONE}")
+        for net in self.all_nets:
+            if strangers := set(net.labels) - labels - {NONE, *[BETWEEN] * (net is self.spelling)}:
                 raise ValueError(f"{net.file} gives '{min(strangers)}', which is not among the signs")
             if not set(net.labels) - {NONE} or len(set(net.labels)) < len(net.labels):
                 raise ValueError(f"{net.file} needs each of its labels once")

@@ -64,6 +64,14 @@ def load_packs(names_or_folders: Iterable[str]) -> tuple[Pack, ...]:
     return tuple(map(load_pack, dict.fromkeys(names_or_folders)))
 
 
+def by_sign_language(packs: Iterable[Pack]) -> list[list[Pack]]:
+    """Those that work together, in the order of the packs."""
+    groups: dict[str, list[Pack]] = {}
+    for pack in packs:
+        groups.setdefault(pack.manifest.language.sign_language, []).append(pack)
+    return list(groups.values())
+
+
 def _read(folder: Path) -> Pack:
     table = msgspec.toml.decode(_read_file(folder, MANIFEST_FILE).decode("utf-8-sig"))
     if isinstance(table.get("format"), int) and table["format"] > FORMAT:
@@ -71,7 +79,7 @@ def _read(folder: Path) -> Pack:
     manifest = msgspec.convert(table, Manifest)
     manifest.check()
     files = {name: _read_file(folder, name) for name in manifest.device_files}
-    checksums = {net.file: net.sha256 for net in manifest.nets}
+    checksums = {net.file: net.sha256 for net in manifest.all_nets}
     if manifest.language.words_file and manifest.words_sha256:
         checksums[manifest.language.words_file] = manifest.words_sha256
     for name, expected in checksums.items():

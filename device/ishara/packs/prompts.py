@@ -10,8 +10,15 @@ class Prompts(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, for
     invitation: str = "Raise your hand to sign"
     hand_seen: str = "I see your hand"
     come_closer: str = "Come closer"
+    gloves: str = "Take off gloves"
     make_sign: str = "Make this sign"
     chart: str = "Signs I know"
+
+    # Why nothing is read.
+    dark: str = "Too dark to read"
+    backlit: str = "Too much glare to read"
+    blurred: str = "Too blurred to read"
+    flickering: str = "The light flickers"
 
     finish_hint: str = "Lower hand to speak"
     about_to_speak: str = "About to speak"

@@ -1,5 +1,6 @@
 """What a pack makes of one pose or one movement."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +20,9 @@ class Reading:
     def label(self) -> str:
         return self.labels[int(self.probabilities.argmax())]
 
-    def top(self, count: int = 5) -> Ranking:
-        order = np.argsort(-self.probabilities, kind="stable")[:count]
-        return tuple((self.labels[i], round(float(self.probabilities[i]), 4)) for i in order)
+    def top(self) -> Ranking:
+        return ranking(self.labels, self.probabilities)
+
+
+def ranking(labels: Sequence[str], scores: Floats, count: int = 5) -> Ranking:
+    return tuple((labels[i], round(float(scores[i]), 4)) for i in np.argsort(-scores, kind="stable")[:count])

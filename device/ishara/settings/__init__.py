@@ -17,7 +17,7 @@ from ishara.settings.words import WordSettings
 
 
 class Settings(Section, frozen=True, kw_only=True):
-    format: int = 1
+    format: int = 2
     name: Annotated[str, Meta(max_length=80)] = ""  # where the terminal stands, as staff would say it
     packs: Annotated[tuple[str, ...], Meta(min_length=1)] = ("asl",)
     camera: CameraSettings = CameraSettings()

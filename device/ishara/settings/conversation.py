@@ -8,7 +8,6 @@ from ishara.settings.section import Section
 
 
 class ConversationSettings(Section, frozen=True, kw_only=True):
-    hold_s: Annotated[float, msgspec.Meta(ge=0.1, le=3)] = 0.2  # before a still sign is given
     speak_after_s: Annotated[float, msgspec.Meta(ge=0.5, le=30)] = 3.0  # from lowering the hand
     idle_s: Annotated[float, msgspec.Meta(ge=1, le=3600)] = 20.0  # before the warning that text will clear
     warning_s: Annotated[float, msgspec.Meta(ge=1, le=600)] = 20.0

@@ -14,7 +14,7 @@ from ishara.settings.camera import names_a_camera
 from ishara.settings.hints import find_mistakes
 from ishara.settings.wiring import check_wiring
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 1_000_000
 # On the boot partition, which Windows and macOS can edit too.
 INSTALLED_FILE = Path("/boot/firmware/ishara/settings.toml")
@@ -52,6 +52,7 @@ def parse_settings(text: str, path: Path) -> Settings:
         raise IsharaError(
             f"{path} has format {table['format']!r}, and this Ishara reads {FORMAT}: upgrade it."
         )
+    table = migrated(table)
     if mistake := next(find_mistakes(table, Settings), None):
         raise IsharaError(f"{path}: {mistake}")
     try:
@@ -63,6 +64,15 @@ def parse_settings(text: str, path: Path) -> Settings:
         where = f"{key.rstrip('`')}: " if key else ""
         raise IsharaError(f"{path}: {where}{problem.replace(' | null', '')}.") from error
     return settings
+
+
+def migrated(table: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 had `hold_s`, which means nothing to a decoder that reads each signer at their own pace."""
+    if table.get("format", 1) != 1:
+        return table
+    if isinstance(table.get("conversation"), dict):
+        table["conversation"].pop("hold_s", None)
+    return table | {"format": FORMAT}
 
 
 def _with_whole_paths(table: dict[str, Any], folder: Path) -> dict[str, Any]:

@@ -1,28 +1,32 @@
 """What the terminal would make of a photo or a video."""
 
+import operator
 from collections import deque
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 
 import msgspec
+import numpy as np
 
 from ishara.core.commands import EndOfInput
 from ishara.core.errors import IsharaError
 from ishara.core.events import Event, Ranking, Rejection, Sign, Word
 from ishara.core.observation import Observation
 from ishara.core.pipeline import Pipeline
+from ishara.decoder.script import write
 from ishara.dialogue.conversation import Conversation
 from ishara.hands.attention import choose_hands
 from ishara.inputs.cameras.files import is_photo, read_photo, read_video
-from ishara.packs.pack import Pack
-from ishara.readers.clips import ClipReader
-from ishara.recognition.alphabet import Alphabet
+from ishara.packs.pack import Pack, by_sign_language
+from ishara.readers.reading import ranking
+from ishara.readers.still import Classifier
+from ishara.readers.words import WordReader
 from ishara.settings import Settings
-from ishara.spelling.decoder import Decoder
 from ishara.vision.photo import PhotoReader
 from ishara.vision.tracking.tracker import Tracker
 
+LATER_PACK_WEIGHT = 0.7  # where two packs are equally sure of a photo, the one named first leads
 KEPT_FRAMES = 120  # with a hand, for ranking a video in which nothing was held
 
 
@@ -46,12 +50,9 @@ class Recognizer:
 
     def __init__(self, packs: Sequence[Pack]) -> None:
         self._packs = packs
-        language = packs[0].manifest.language.sign_language
-        first = [pack for pack in packs if pack.manifest.language.sign_language == language]
-        self._still = [pack for pack in first if not pack.manifest.spotting]
-        self._alphabet = Alphabet(self._still) if self._still else None
-        self._clips = None if self._still else ClipReader(first[0])
-        self._photo_needs = Conversation(packs, Settings()).needs
+        first = by_sign_language(packs)[0]
+        self._classifiers = {pack: Classifier(pack) for pack in first if not pack.manifest.spotting}
+        self._clips = None if self._classifiers else WordReader(first[0])
 
     @cached_property
     def _photos(self) -> PhotoReader:
@@ -61,10 +62,6 @@ class Recognizer:
     def _tracker(self) -> Tracker:
         return Tracker()
 
-    @cached_property
-    def _decoder(self) -> Decoder:
-        return Decoder(self._still, (), ())
-
     def recognize(self, file: str) -> Recognition:
         try:
             return self._photo(file) if is_photo(Path(file)) else self._video(file)
@@ -72,43 +69,43 @@ class Recognizer:
             return Recognition(file, error=str(error))
 
     def _photo(self, file: str) -> Recognition:
-        if self._alphabet is None:
+        if not self._classifiers:
             raise IsharaError(f"{file} is a photo, but this pack's signs move: give a video or another pack.")
-        return self._still_sign(
-            file, self._alphabet, self._photos.observe(read_photo(Path(file)), self._photo_needs)
-        )
+        needs = reduce(operator.or_, (classifier.needs for classifier in self._classifiers.values()))
+        return self._still_sign(file, self._photos.observe(read_photo(Path(file)), needs))
 
-    def _still_sign(self, file: str, alphabet: Alphabet, observation: Observation) -> Recognition:
+    def _still_sign(self, file: str, observation: Observation) -> Recognition:
         if not observation.hands:
             return Recognition(file)
-        glance = alphabet.read(observation, choose_hands(observation, self._photo_needs.hands))
-        top = tuple(
-            (alphabet.signs[i].label, round(float(glance.scores[i]), 4))
-            for i in (-glance.scores).argsort()[:5]
+        readings = [
+            each.read(observation, choose_hands(observation, each.needs.hands))
+            for each in self._classifiers.values()
+        ]
+        beliefs = np.array([reading.confidence + 1e-6 for reading in readings])
+        beliefs[1:] *= LATER_PACK_WEIGHT
+        scores = np.concatenate(
+            [each.probabilities * belief for each, belief in zip(readings, beliefs, strict=True)]
         )
-        if glance.sureness < 1:
+        top = ranking([label for reading in readings for label in reading.labels], scores / scores.sum())
+        reading, pack = readings[beliefs.argmax()], list(self._classifiers)[beliefs.argmax()]
+        if not reading.accepted:
             return Recognition(file, top=top)
-        sign = alphabet.signs[glance.best]
-        text = (
-            self._decoder.decode([alphabet.slot(glance.best, glance.scores)[:1]]).text if sign.written else ""
-        )
-        given = Given(sign.label, round(glance.confidence, 4), alphabet.pack_names[glance.best])
-        return Recognition(file, text, [given], top)
+        sign = next(sign for sign in pack.manifest.signs if sign.label == reading.label)
+        given = Given(sign.label, round(reading.confidence, 4), pack.manifest.name)
+        return Recognition(file, write(sign.written[:1], pack.manifest.language), [given], top)
 
     def _video(self, file: str) -> Recognition:
         pipeline = Pipeline(Conversation(self._packs, Settings()))
         self._tracker.forget()
         events: list[Event] = []
-        with_hands: deque[Observation] = deque(maxlen=1 if self._alphabet else KEPT_FRAMES)
+        with_hands: deque[Observation] = deque(maxlen=1 if self._classifiers else KEPT_FRAMES)
         for frame in read_video(Path(file)):
             observation = self._tracker.track(frame, pipeline.conversation.needs)
             events += pipeline.feed(frame.time_s, observation).events
             if observation.hands:
                 with_hands.append(observation)
         events += pipeline.feed(frame.time_s, EndOfInput()).events
-        signs: list[Sign] = []
-        for sign in (event for event in events if isinstance(event, Sign)):
-            signs[len(signs) - sign.replaces :] = [sign]
+        signs = [event for event in events if isinstance(event, Sign)]
         ranked: list[Sign | Rejection] = [
             *signs,
             *(event for event in events if isinstance(event, Rejection)),
@@ -116,14 +113,17 @@ class Recognizer:
         return Recognition(
             file,
             " ".join(event.text for event in events if isinstance(event, Word)),
-            [Given(sign.label, sign.confidence, sign.pack, round(sign.time_s, 3)) for sign in signs],
+            [
+                Given(sign.label, sign.confidence, sign.pack, round(sign.began_s + sign.delay_s, 3))
+                for sign in signs
+            ],
             ranked[0].top if ranked else self._rank(file, with_hands),
         )
 
     def _rank(self, file: str, observations: Sequence[Observation]) -> Ranking:
         if not observations:
             return ()
-        if self._alphabet:
-            return self._still_sign(file, self._alphabet, observations[-1]).top
-        reading = self._clips.read(list(observations)) if self._clips else None
+        if self._classifiers:
+            return self._still_sign(file, observations[-1]).top
+        reading = self._clips.read_clip(list(observations)) if self._clips else None
         return reading.top() if reading else ()

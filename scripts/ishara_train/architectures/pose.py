@@ -15,6 +15,7 @@ from ishara_train.architectures import bdsl47
 from ishara_train.architectures.base import Trained, TrainedNet
 from ishara_train.export import export_int8, float_net
 from ishara_train.sample import Sample
+from ishara_train.tasks.memory import resume
 from ishara_train.tasks.still import memory
 from ishara_train.tasks.still.extension import Teacher, check_fits, with_rehearsal
 from ishara_train.tasks.still.familiarity import MIN_RADIUS, find_prototypes, with_familiarity
@@ -23,7 +24,7 @@ from ishara_train.tasks.still.lessons import Lessons, Syllabus, targets_for
 from ishara_train.tasks.still.pose_set import PoseSet
 from ishara_train.tasks.still.second_hand import with_mishaps
 from ishara_train.tasks.still.summary import summarise
-from ishara_train.tasks.still.teaching import Examples, teach
+from ishara_train.tasks.teaching import Examples, teach
 
 HIDDEN_LAYERS: dict[str, Callable[[], list[Any]]] = {
     "pose": lambda: [keras.layers.Dense(256, "relu"), keras.layers.Dense(128, "relu")],
@@ -97,7 +98,7 @@ class PoseArchitecture:
 
         summary = summarise(poses, rng)
         prototypes, radius = find_prototypes(model, poses, spec.depth, rng)
-        kept = memory.Memory(
+        kept = memory.PoseMemory(
             course.architecture, model.get_weights(), summary, max(radius, course.min_radius)
         )
         if self.familiarity:
@@ -122,7 +123,7 @@ class PoseArchitecture:
         old_model, model = _model(old.architecture, old_spec), _model(old.architecture, spec)
         old_model.set_weights(old.weights)
         teacher = Teacher(old_model, old_spec, spec, added)
-        teacher.start(model)
+        resume(model, old.weights, old_spec.labels, spec.labels)
         return _Course(old.architecture, spec, poses, model, teacher, old.radius)
 
 

@@ -16,6 +16,8 @@ from ishara_train.hush import hushed
 from ishara_train.languages import NAMES
 from ishara_train.pack_writer import CARD_FILE, REPORT_FILE, check_destination, write_pack
 
+clips_option = partial(click.option, multiple=True, type=click.Path(path_type=Path), metavar="DATA")
+
 
 @click.command("fit", short_help="Train an int8 pack, with its report.")
 @data_argument
@@ -29,6 +31,13 @@ from ishara_train.pack_writer import CARD_FILE, REPORT_FILE, check_destination, 
 @click.option(
     "--folds", type=click.IntRange(0, 5), help="Rounds of validation. [default: by the data's size]"
 )
+@clips_option("--spelled", help="Clips of spelled words, labelled with their text. May repeat.")
+@clips_option(
+    "--silent", help="Clips of people who do not sign, to set the threshold for silence. May repeat."
+)
+@click.option(
+    "--no-spelling", is_flag=True, help="Make no spelling net: quicker, but only for slow spellers."
+)
 @seed_option
 @json_option
 def command(
@@ -39,21 +48,35 @@ def command(
     language: str | None,
     signs: tuple[str, ...],
     folds: int | None,
+    spelled: tuple[Path, ...],
+    silent: tuple[Path, ...],
+    no_spelling: bool,
     seed: int,
     as_json: bool,
 ) -> None:
     """Train a pack on DATA: recordings, folders of photos or videos, .npz, CSV or zip, in any mix.
 
     It first holds signers out to measure the pack and to set its rejection, then trains on everything.
+    An alphabet also gets a spelling net, which reads words at any speed.
     """
     check_destination(out)
     base = load_pack(extend) if extend else None
     with hushed():
-        from ishara_train.datasets import VARIANTS, read_data
+        from ishara_train.datasets import VARIANTS, read_clips, read_data
         from ishara_train.fit import Options, fit
         from ishara_train.measuring.evaluation import describe_scores, percent
 
-        options = Options(arch=arch, seed=seed, folds=folds, language=language, signs=signs, base=base)
+        options = Options(
+            arch=arch,
+            seed=seed,
+            folds=folds,
+            language=language,
+            signs=signs,
+            base=base,
+            spelling_effort=0 if no_spelling else 1,
+            spelled=read_clips(spelled),
+            silent=read_clips(silent),
+        )
         fitted = fit(partial(read_data, data, variants=VARIANTS), out.resolve().name, options)
 
         from ishara_train.report.card import write_card

@@ -22,7 +22,7 @@ from ishara_train.datasets.rows import read_tables
 from ishara_train.datasets.wlasl import find_wlasl, read_wlasl
 from ishara_train.sample import Sample, mirror_landmarks
 
-__all__ = ["VARIANTS", "Dataset", "read_data", "read_samples"]
+__all__ = ["VARIANTS", "Dataset", "read_clips", "read_data", "read_samples"]
 
 Reader = Callable[[Path, Sequence[Entry], Dataset], None]
 
@@ -78,6 +78,16 @@ def read_samples(
     paths: Iterable[str | Path], needs: Needs | None = None, *, variants: int = 0
 ) -> list[Sample]:
     return read_data(paths, needs, variants=variants).samples
+
+
+def read_clips(paths: Sequence[str | Path]) -> list[Sample]:
+    samples = read_samples(paths) if paths else []
+    for sample in samples:
+        if len(sample.observations) < 2:
+            raise IsharaError(
+                f"{sample.origin} is one frame, where a clip is needed: give videos or .npz clips."
+            )
+    return samples
 
 
 def _jobs(root: Path, seen: set[Path], notes: list[str]) -> list[tuple[Reader, Path, list[Entry]]]:

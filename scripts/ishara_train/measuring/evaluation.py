@@ -11,8 +11,9 @@ from ishara.core.observation import Floats, Needs
 from ishara.hands.attention import choose_hands
 from ishara.packs.manifest import NONE
 from ishara.packs.pack import Pack
-from ishara.readers.classifier import Classifier
 from ishara.readers.reading import Reading
+from ishara.readers.still import Classifier
+from ishara.readers.words import WordReader
 from ishara_train.sample import Sample, with_picture
 
 FloatNets = Mapping[str, Callable[[Floats], list[Floats]]]
@@ -65,10 +66,8 @@ def sample_reader(
     pack: Pack, nets: FloatNets | None = None
 ) -> tuple[Needs, Callable[[Sample], Reading | None]]:
     if pack.manifest.spotting is not None:
-        from ishara.readers.clips import ClipReader
-
-        clips = ClipReader(pack, nets)
-        return clips.needs, lambda sample: clips.read(sample.observations)
+        clips = WordReader(pack, nets)
+        return clips.needs, lambda sample: clips.read_clip(sample.observations)
     classifier = Classifier(pack, nets)
 
     def read_still(sample: Sample) -> Reading | None:

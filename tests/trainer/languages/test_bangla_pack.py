@@ -19,8 +19,8 @@ from ishara.packs.pack import load_pack
 from ishara.settings.speech import SpeechSettings
 from ishara_train.cli import main
 from ishara_train.languages.bangla import LABELS
+from ishara_train.tasks.spelling.alignment import signs_for
 from tests.conversation import fakes
-from tests.spelling.signs import signs_for
 from tests.trainer.data.builders import HEADER, save_table
 
 MADE_UP = [replace(ASL[name], turn_deg=(0, 0, lean)) for lean in (0, -55, 55) for name in "ABCDEFIKLORSUVWY"]
@@ -44,14 +44,22 @@ def save_tree(root):
 
 def spell(pack, word):
     visitor = fakes.Visitor([pack])
-    for sign in signs_for(word, [pack]):
-        visitor.hold(sign.label)
+    for place in signs_for(word, pack.manifest.signs, pack.manifest.language):
+        visitor.hold(pack.manifest.signs[place].label)
     return visitor.lower(8)
 
 
 @pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs the Debian package espeak-ng")
 def test_a_bdsl47_tree_gives_a_pack_that_writes_and_speaks_bangla(tmp_path, monkeypatch):
-    arguments = ["fit", save_tree(tmp_path / "BdSL47"), "--out", tmp_path / "bdsl47", "--folds", 0]
+    arguments = [
+        "fit",
+        save_tree(tmp_path / "BdSL47"),
+        "--out",
+        tmp_path / "bdsl47",
+        "--folds",
+        0,
+        "--no-spelling",
+    ]
     result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
     assert result.exit_code == 0, result.stderr
     pack = load_pack(tmp_path / "bdsl47")

@@ -9,18 +9,20 @@ import wordfreq
 from ishara.core.errors import IsharaError
 from ishara.packs.language import Language
 from ishara.packs.prompts import Prompts
-from ishara.spelling.decoder import Decoder
 from ishara_train.languages import arabic, bangla, describe
 from ishara_train.languages.offensive import is_offensive
-from tests.spelling.fakes import pack_of, spelled
+from ishara_train.tasks.spelling.alignment import signs_for
+from tests.decoder.fakes import Script, pack_of
 
 
 def packs_for(labels, hint=None):
     return [pack_of(*describe(labels, hint))]
 
 
-def read(word, packs):
-    return Decoder(packs).decode(spelled(word, packs))
+def read(word, packs, script=None):
+    signs = packs[0].manifest.signs
+    labels = [signs[place].label for place in signs_for(word, signs, packs[0].manifest.language)]
+    return (script or Script(packs)).read(labels, hold_s=0.3 if len(labels) > 3 else 2)
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +56,7 @@ def test_bdsl47_has_its_labels_in_order():
     "word", ["বাংলা", "ঢাকা", "স্টেশন", "সাহায্য", "চট্টগ্রাম", "পরীক্ষা", "কৃষক", "ভাষা", "চাঁদ", "হঠাৎ", "দুঃখ", "বই"]
 )
 def test_the_list_restores_conjuncts_and_the_right_one_of_several_letters(bdsl, word):
-    assert (read(word, bdsl).text, read(word, bdsl).known) == (word, True)
+    assert (read(word, bdsl).text, read(word, bdsl).spoken) == (word, word)
 
 
 @pytest.mark.parametrize(
@@ -68,16 +70,16 @@ def test_the_list_restores_conjuncts_and_the_right_one_of_several_letters(bdsl, 
     ],
 )
 def test_a_bangla_name_in_no_list_gets_its_vowel_signs(bdsl, signed, written):
-    assert (read(signed, bdsl).text, read(signed, bdsl).known) == (written, False)
+    assert read(signed, bdsl).text == written != read(signed, bdsl).spoken
 
 
 @pytest.mark.parametrize("profile", [arabic.ARSL, bangla.BDSL], ids=["ar", "bn"])
 def test_common_words_come_back_from_their_signs(profile):
     packs = packs_for(profile.signs)
-    decoder = Decoder(packs)
+    script = Script(packs)
     common = filter(re.compile(profile.word).fullmatch, wordfreq.top_n_list(profile.language.code, 3000))
     words = [unicodedata.normalize("NFC", word) for word in common if word != "ء"]
-    pairs = [(word, decoder.decode(spelled(word, packs))) for word in words]
+    pairs = [(word, read(word, packs, script)) for word in words]
     written = mean(word == decoded.text for word, decoded in pairs)
     offered = mean(word in (decoded.text, *decoded.offers) for word, decoded in pairs)
     assert written > 0.97 and offered > 0.99, (written, offered)
@@ -85,7 +87,7 @@ def test_common_words_come_back_from_their_signs(profile):
 
 def test_a_rare_spelling_is_offered_but_casts_no_doubt(bdsl):
     word = read("স্টেশন", bdsl)
-    assert (word.offers[0], word.unsure) == ("ষ্টেশন", False)
+    assert (word.offers[0], word.in_doubt) == ("ষ্টেশন", False)
 
 
 def test_the_inherent_vowel_may_be_signed_or_not(bdsl):

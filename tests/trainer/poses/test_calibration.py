@@ -3,7 +3,7 @@ import pytest
 from scipy.special import softmax
 
 from ishara.readers.reading import Reading
-from ishara_train.calibration import Calibration, calibrate
+from ishara_train.tasks.still.calibration import Calibration, calibrate
 
 LABELS = tuple("ABCD")
 

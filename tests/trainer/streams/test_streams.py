@@ -7,7 +7,7 @@ from tests.conversation.fakes import LETTERS, LikenessClassifier, Visitor
 
 @pytest.fixture(autouse=True)
 def fake_nets(monkeypatch):
-    monkeypatch.setattr("ishara.recognition.alphabet.Classifier", LikenessClassifier)
+    monkeypatch.setattr("ishara.readers.still.Classifier", LikenessClassifier)
 
 
 def clip(label, visitor):

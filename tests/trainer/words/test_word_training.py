@@ -7,8 +7,8 @@ from ishara.core.errors import IsharaError
 from ishara.core.net import Net
 from ishara.packs.pack import load_pack
 from ishara.packs.spotting import Spotting
-from ishara.readers.clips import ClipReader
 from ishara.readers.reading import Reading
+from ishara.readers.words import WordReader
 from ishara_train.architectures import lstm, sequence
 from ishara_train.datasets import Dataset
 from ishara_train.fit import Options, fit
@@ -32,12 +32,12 @@ def trained(monkeypatch, samples, steps, **options):
 
 
 def read(pack, sign, **how):
-    return ClipReader(pack).read(perform((sign, 0.9), left=True, **how))
+    return WordReader(pack).read_clip(perform((sign, 0.9), left=True, **how))
 
 
 def test_clips_without_faces_or_non_signs_make_a_pack_that_rejects(monkeypatch):
     pack = trained(monkeypatch, takes("rise", "fall", "please", face=False), 200)
-    assert not ClipReader(pack).needs.face
+    assert not WordReader(pack).needs.face
     for sign in ("rise", "fall", "please"):
         assert read(pack, sign).label == sign
     assert read(pack, "please").accepted

@@ -35,6 +35,7 @@ Placed = Iterator[tuple[Area, Panel]]
 T = TypeVar("T")
 
 TURN_S = 2.0  # of lines that share one place
+SURE_PROGRESS = 0.8
 PAGE_S, PAGE_S_A_CHARACTER = 2.0, 0.12
 GESTURES = {"undo": "undo", "cancel": "undo", "options": "options", "choose": "choose"}
 
@@ -93,6 +94,8 @@ class Composer:
                 yield from self._guide()
             case "out_of_service":
                 yield from self._prompt(prompts.ask_staff, stage)
+            case "trouble":
+                yield from self._prompt(getattr(prompts, view.trouble), stage, "notice")
             case "come_closer":
                 yield from self._prompt(prompts.come_closer, stage, "notice")
             case _ if view.staff == "confirm" and not view.control:
@@ -128,7 +131,7 @@ class Composer:
             if view.control:
                 yield badge, Hands(((GESTURES[view.control], ""),))
             else:
-                yield badge, Badge(view.held, taken=bool(view.held) and view.held_progress >= 1)
+                yield badge, Badge(view.held, taken=bool(view.held) and view.held_progress >= SURE_PROGRESS)
         latest = view.word or view.message or view.spoken
         yield (
             area,

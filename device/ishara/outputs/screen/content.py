@@ -9,7 +9,9 @@ from ishara.packs.prompts import Prompts
 
 Icon = Literal["", "hand", "tick", "clock", "sound", "person", "bubble", "warning"]
 Tone = Literal["calm", "good", "notice", "staff", "alarm"]
-Subject = Literal["out_of_service", "menu", "reply", "guide", "choice", "text", "come_closer", "invitation"]
+Subject = Literal[
+    "out_of_service", "menu", "reply", "guide", "choice", "text", "trouble", "come_closer", "invitation"
+]
 
 # The faults of all other parts are no visitor's business, and share the line "Needs service".
 PART_PROMPTS = {"camera": "camera_fault", "speaker": "speaker_fault"}
@@ -44,6 +46,8 @@ def subject(view: View) -> Subject:
         return "guide"
     if view.offers and not (view.word or view.control):
         return "choice"
+    if view.trouble and not (view.word or view.message):
+        return "trouble"
     if view.word or view.message or view.spoken or view.status == "hand_seen":
         return "text"
     return "come_closer" if view.status == "come_closer" else "invitation"
@@ -68,6 +72,10 @@ def headline(view: View) -> tuple[Note, str]:
         return Note(prompts.offers, "hand", "notice"), ""
     if about == "out_of_service":
         return Note(prompts.out_of_service, "warning", "alarm"), ""
+    if view.trouble:
+        return Note(
+            prompts.ask_staff if about == "trouble" else getattr(prompts, view.trouble), "warning", "alarm"
+        ), ""
     if view.status == "come_closer" and about != "come_closer":
         return Note(prompts.come_closer, "person", "notice"), ""
     if view.target_label:
@@ -79,7 +87,8 @@ def headline(view: View) -> tuple[Note, str]:
         return call, ""
     if view.spoken and not view.word:
         return spoken_note(view), ""
-    return Note(language_name(view)), ""
+    # The tracker does not find a gloved hand, so nothing could prompt this later.
+    return Note(language_name(view)), prompts.gloves if about == "invitation" else ""
 
 
 def spoken_note(view: View) -> Note:

@@ -10,9 +10,9 @@ from PIL import Image
 from ishara.core.observation import FINGERS, MIDDLE_KNUCKLE, WRIST, Floats
 from ishara.drawing.hand import SKIN, Sprite, render_hand
 from ishara.drawing.poses import CONTROLS, with_guessed_depth
+from ishara.drawing.strokes import STROKES
 from ishara.outputs.screen.surface import COLOURS
 from ishara.packs.manifest import SignSpec
-from ishara.recognition.strokes import STROKES
 
 FOREARM = 0.3
 EDGE = 0.26  # palm lengths of flesh around the points; the arm fades out within it
@@ -42,7 +42,7 @@ def sign_picture(sign: SignSpec, side_px: int, monochrome: bool) -> Image.Image:
     hands[:, FINGERS[0][2:], 2] -= THUMB_LIFT
     path = NO_PATH
     if stroke := STROKES.get(sign.stroke):
-        path = np.array(stroke.path) * PICTURED_STROKE
+        path = np.array(stroke) * PICTURED_STROKE
         left, top = hands[0, :, :2].min(axis=0)
         path += (left - EDGE - path[:, 0].max(), top)  # beside the hand, so that it hides no finger
     return _picture(hands, path, side_px, monochrome)

@@ -66,25 +66,33 @@ def stack_hands(observation: Observation, hands: Sequence[Hand], count: int) -> 
     return points_px
 
 
+def thumb_side(hand: Floats) -> Floats:
+    """For (N, 21, 3): positive where the thumb is to the picture's right."""
+    return hand[:, :, 0] @ _THUMB_SIDE
+
+
+def palm_size(hand: Floats) -> Floats:
+    """For (N, 21, 3). Taken over the whole palm, whose length alone vanishes when it points at the camera."""
+    palm = _PALM @ hand
+    return np.sqrt((palm * palm).sum(axis=(1, 2))) * _PALM_TO_LENGTH + TINY
+
+
 def canonical(points: Floats, depth: bool = True) -> Floats:
     """Poses (N, hands, 21, 3) in palm lengths from the first wrist, as a camera sees a right-handed signer.
 
-    Of two hands the higher comes first, and lies to the left. The size is taken over the whole palm,
-    since its length alone shrinks to nothing when the hand points at the camera.
+    Of two hands the higher comes first, and lies to the left.
     """
     if not depth:
         points = points * np.array([1, 1, 0], np.float32)
     if points.shape[1] == 1:
-        side = points[:, 0, :, 0] @ _THUMB_SIDE
+        side = thumb_side(points[:, 0])
     else:
         centres = points.mean(axis=2)
         swap = (centres[:, 1, 1] < centres[:, 0, 1]) | np.isnan(centres[:, 0, 1])
         points = np.where(swap[:, None, None, None], points[:, ::-1], points)
         apart = (centres[:, 1, 0] - centres[:, 0, 0]) * np.where(swap, -1, 1)
-        side = np.where(np.isnan(apart), points[:, 0, :, 0] @ _THUMB_SIDE, apart)
-    palm = _PALM @ points[:, 0]
-    size = np.sqrt((palm * palm).sum(axis=(1, 2))) * _PALM_TO_LENGTH + TINY
-    poses = (points - points[:, :1, :1]) / size[:, None, None, None]
+        side = np.where(np.isnan(apart), thumb_side(points[:, 0]), apart)
+    poses = (points - points[:, :1, :1]) / palm_size(points[:, 0])[:, None, None, None]
     poses[..., 0] *= np.copysign(np.float32(1), side)[:, None, None]
     return poses
 

@@ -57,8 +57,7 @@ def _print_event(event: Event, as_json: bool) -> None:
     if as_json:
         print_json(disclose(event, "predictions"))
     elif isinstance(event, Sign):
-        remark = ", in place of the last" if event.replaces else ""
-        click.echo(f"{event.time_s:5.1f} s  sign {event.label} ({event.confidence:.0%} sure{remark})")
+        click.echo(f"{event.began_s:5.1f} s  sign {event.label} ({event.confidence:.0%} sure)")
     elif isinstance(event, Word):
         click.echo(f"{event.time_s:5.1f} s  word {event.text}")
 

@@ -24,7 +24,7 @@ Phase = Literal["waiting", "pausing", "asking", "thanking"]
 
 PAUSE_S = 1.2
 THANKS_S = 8.0
-# A sign can still be replaced while the hand stays, and a moving letter begins as a still one.
+# The guess can still change while the hand stays, and a moving letter begins as a still one.
 SETTLE_S, STROKE_SETTLE_S = 0.8, 3.0
 SKIPS_TO_END = 3  # in a row: the participant has left
 CODE_SYMBOLS = "ACDEFHJKMNPRTUVWXY3479"  # none that is mistaken for another on paper
@@ -38,6 +38,8 @@ class Attempt:
     target: str
     asked_s: float
     hand_seen: bool = False
+    guess: str = ""
+    guessed_s: float = 0.0
     answer: Sign | None = None
     rejection: Rejection | None = None
     rejected_in: Observation | None = None  # with only the attended hands
@@ -98,8 +100,12 @@ class PromptedConversation(Conversation):
             self._attempt = Attempt(self._to_ask.pop(), now_s)
             self._enter("asking", now_s)
         elif self._phase == "asking":
-            self._watch(events, item, step.view)
-            if isinstance(item, EndOfInput) or self._is_settled(now_s, hand_up):
+            if self._is_settled(now_s, hand_up) and step.view.word == self._attempt.guess:
+                step = super().step(now_s, Press("speak"))
+                events += [event for event in step.events if isinstance(event, Sign)]
+            self._watch(now_s, events, item, step.view)
+            late = now_s - self._attempt.asked_s >= self._test.time_limit_s and not step.view.word
+            if isinstance(item, EndOfInput) or self._attempt.answer or late:
                 events.append(self._conclude(now_s))
         elif self._phase == "thanking" and now_s - max(self._since_s, self._hand_s) >= THANKS_S:
             self._enter("waiting", now_s)
@@ -120,11 +126,15 @@ class PromptedConversation(Conversation):
         self._enter("pausing", now_s)
         return Visit(time_s=now_s)
 
-    def _watch(self, events: Sequence[Event], item: Observation | Command | None, view: View) -> None:
+    def _watch(
+        self, now_s: float, events: Sequence[Event], item: Observation | Command | None, view: View
+    ) -> None:
         attempt = self._attempt
         attempt.hand_seen |= view.status == "hand_seen"
+        if view.word != attempt.guess:
+            attempt.guess, attempt.guessed_s = view.word, now_s
         for event in events:
-            if isinstance(event, Sign) and (attempt.answer is None or event.replaces):
+            if isinstance(event, Sign) and attempt.answer is None:
                 attempt.answer = event
             elif isinstance(event, Rejection):
                 attempt.rejection = event
@@ -135,10 +145,11 @@ class PromptedConversation(Conversation):
 
     def _is_settled(self, now_s: float, hand_up: bool) -> bool:
         attempt = self._attempt
-        if attempt.answer is None:
-            return now_s - attempt.asked_s >= self._test.time_limit_s
-        may_move = any(sign.shape == attempt.answer.label for sign in self._signs.values())
-        return not hand_up or now_s - attempt.answer.time_s >= (STROKE_SETTLE_S if may_move else SETTLE_S)
+        may_move = any(sign.stroke and sign.shape == attempt.guess for sign in self._signs.values())
+        settled = now_s - attempt.guessed_s >= (STROKE_SETTLE_S if may_move else SETTLE_S)
+        return bool(attempt.guess) and (
+            settled or not hand_up or now_s - attempt.asked_s >= self._test.time_limit_s
+        )
 
     def _conclude(self, now_s: float) -> Trial:
         attempt, answer = self._attempt, self._attempt.answer
@@ -155,9 +166,8 @@ class PromptedConversation(Conversation):
                 "hands": answer.hands,
             }
         elif attempt.rejection and (seen := attempt.rejected_in):
-            hands = tuple(hand.points.astype(float).round(4).tolist() for hand in seen.hands)
-            aspect = round(seen.width_px / seen.height_px, 4)
-            evidence = {"top": attempt.rejection.top, "aspect": aspect, "hands": hands}
+            hands = tuple(hand.as_lists() for hand in seen.hands)
+            evidence = {"top": attempt.rejection.top, "aspect": round(seen.aspect, 4), "hands": hands}
         self._skips = self._skips + 1 if outcome == "skipped" else 0
         self._enter("pausing" if self._to_ask and self._skips < SKIPS_TO_END else "thanking", now_s)
         trial = Trial(
@@ -166,7 +176,7 @@ class PromptedConversation(Conversation):
             pack=self._pack.manifest.name,
             target=attempt.target,
             outcome=outcome,
-            took_s=round((answer.time_s if answer else now_s) - attempt.asked_s, 2),
+            took_s=round((answer.began_s + answer.delay_s if answer else now_s) - attempt.asked_s, 2),
         )
         return msgspec.structs.replace(trial, **evidence)
 

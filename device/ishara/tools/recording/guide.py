@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from ishara.core.observation import Observation
-from ishara.hands.attention import Focus
+from ishara.hands.attention import Hands
 from ishara.hands.posture import Posture
 
 NEW_SIGN_COUNTDOWN_S, COUNTDOWN_S = 3.0, 1.5
@@ -45,10 +45,10 @@ class TakeGuide:
         self._held: Posture | None = None
         self.cue = Cue("Get ready")
 
-    def step(self, observation: Observation, focus: Focus) -> list[Observation] | None:
+    def step(self, observation: Observation, hands: Hands) -> list[Observation] | None:
         """The take's frames, once it is complete. They hold the signer's hands and nobody else's."""
         now_s = observation.time_s
-        if focus.seen:
+        if hands.raised:
             self._hand_seen_s = now_s
         lowered = now_s - self._hand_seen_s >= LOWERED_S
         if self._starts_s is None:
@@ -59,16 +59,16 @@ class TakeGuide:
         if (left_s := self._starts_s - now_s) > 0:
             self.cue = Cue(self._hint or f"Ready in {math.ceil(left_s)}", left_s / self._countdown_s)
             return None
-        own = replace(observation, hands=focus.near_hands if self._moving else focus.hands, bgr=None)
-        return self._follow(own, focus, lowered) if self._moving else self._hold(own, focus, -left_s)
+        own = replace(observation, hands=hands.own if self._moving else hands.raised, bgr=None)
+        return self._follow(own, hands, lowered) if self._moving else self._hold(own, hands, -left_s)
 
-    def _hold(self, observation: Observation, focus: Focus, waited_s: float) -> list[Observation] | None:
-        if not focus.seen or abs(focus.hands[0].points[:, :2] - 0.5).max() > 0.5 + EDGE:
+    def _hold(self, observation: Observation, hands: Hands, waited_s: float) -> list[Observation] | None:
+        if not hands.raised or abs(hands.raised[0].points[:, :2] - 0.5).max() > 0.5 + EDGE:
             self._frames, self._held = [], None
-            absent = "Come closer" if focus.too_far else "Make the sign"
-            self.cue = Cue("Show the whole hand" if focus.seen else absent)
+            absent = "Come closer" if hands.too_far else "Make the sign"
+            self.cue = Cue("Show the whole hand" if hands.raised else absent)
             return None
-        posture = focus.seen[0].posture
+        posture = hands.postures[0]
         if self._held is None or not (self._may_drift or self._is_steady(posture, self._held)):
             self._frames, self._held = [], posture
         self._frames.append(observation)
@@ -80,9 +80,9 @@ class TakeGuide:
     def _is_steady(posture: Posture, held: Posture) -> bool:
         return max(posture.moved(held), posture.reshaped(held)) < STEADY_PALMS
 
-    def _follow(self, observation: Observation, focus: Focus, lowered: bool) -> list[Observation] | None:
-        if not (self._frames or focus.seen):
-            self.cue = Cue(self._hint or ("Come closer" if focus.too_far else "Sign now"))
+    def _follow(self, observation: Observation, hands: Hands, lowered: bool) -> list[Observation] | None:
+        if not (self._frames or hands.raised):
+            self.cue = Cue(self._hint or ("Come closer" if hands.too_far else "Sign now"))
             return None
         self._frames.append(observation)
         length_s = self._hand_seen_s - self._frames[0].time_s

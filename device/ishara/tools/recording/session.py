@@ -51,16 +51,16 @@ class Session:
         """A take that is returned is already on the card."""
         if self.label is None:
             return None
-        focus = self._attention.step(observation, two_handed=True)
-        frames = self._guide.step(observation, focus)
+        hands = self._attention.step(observation)
+        frames = self._guide.step(observation, hands)
         cue = self._guide.cue
         self.view = View(
             self.view.pack,
-            status="hand_seen" if focus.seen else "idle",
+            status="hand_seen" if hands.raised else "idle",
             instruction=f"{self.counts[self.label] + 1}/{self.sitting.takes_a_sign} {cue.instruction}",
             target_label=self.label,
             held_progress=cue.progress,
-            skeletons=tuple(Skeleton(hand.points[:, :2], hand in focus.hands) for hand in observation.hands),
+            skeletons=tuple(Skeleton(hand.points[:, :2], hand in hands.raised) for hand in observation.hands),
             aspect=observation.width_px / observation.height_px,
         )
         if frames is None:

@@ -9,6 +9,7 @@ from ishara.vision.nets.faces import FaceFinder
 from ishara.vision.nets.landmarks import LandmarkReader, Sighting
 from ishara.vision.nets.palms import Palm, PalmFinder
 from ishara.vision.nets.store import read_network
+from ishara.vision.quality import PictureJudge
 from ishara.vision.region import Region
 from ishara.vision.touching import MIN_SECOND_HAND_SIZE, SECOND_HAND_APART, look_beside
 from ishara.vision.tracking.search import MIN_PALM_SCORE, Search
@@ -62,11 +63,13 @@ class Tracker:
             tuple(track.hand for track in self._tracks),
             self._find_face(frame) if needs.face else None,
             frame.bgr if needs.picture else None,
+            self._judge.judge(frame, self._tracks[0].sighting if self._tracks else None),
         )
 
     def _start_afresh(self, frame: Frame) -> None:
         self._shape = frame.bgr.shape
         self._search = Search(frame, self._palms)
+        self._judge = PictureJudge()
         self._tracks: list[Track] = []
         self._lost: list[Track] = []
         self._face: Face | None = None

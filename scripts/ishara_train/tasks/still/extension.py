@@ -47,14 +47,6 @@ class Teacher:
         self._columns = [new.labels.index(label) for label in old.labels]
         self._added = np.isin(new.labels, added.labels)
 
-    def start(self, student: Any) -> None:
-        """The student begins as the teacher, with the new signs all but ruled out."""
-        *hidden, old_kernel, old_bias = self._model.get_weights()
-        kernel, bias = student.get_weights()[-2:]
-        kernel[:], bias[:] = old_kernel.mean(axis=1, keepdims=True), old_bias.min()
-        kernel[:, self._columns], bias[self._columns] = old_kernel, old_bias
-        student.set_weights([*hidden, kernel, bias])
-
     def mark(self, features: Floats, targets: Floats) -> tuple[Floats, Floats]:
         """Its own answer to each rehearsed example carries more of the lost data than a label does."""
         rehearsed = ~self._added[targets.argmax(axis=1)]

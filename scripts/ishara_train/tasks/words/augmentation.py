@@ -56,7 +56,7 @@ def vary(rng: Rng, movements: Movements, loose_share: float) -> Movements:
     points, present = movements.points.copy(), movements.present.copy()
     count = len(points)
     loose = rng.random(count) < loose_share
-    _use_both_hands(points, present, loose & (rng.random(count) < 0.2))
+    _use_both_hands(points, present, loose & (rng.random(count) < 0.05))
     pivots = points[..., MIDDLE_KNUCKLE : MIDDLE_KNUCKLE + 1]
     spread = (1 + loose).astype(np.float32)[:, None, None, None, None]
     shapes = _vary_shapes(rng, points, spread)
@@ -71,7 +71,7 @@ def vary(rng: Rng, movements: Movements, loose_share: float) -> Movements:
     points = camera[:, None, None] @ (shapes + places)
 
     # With no face, the unit is the hand itself and the origin only a guess.
-    has_face = movements.has_face * (rng.random(count) > 0.12)
+    has_face = movements.has_face * (rng.random(count) > 0.25)
     lost = has_face < movements.has_face
     points[lost, :, :, :2] += normal(rng, 1.5, int(lost.sum()), 1, 1, 2, 1)
     faceless = has_face == 0

@@ -45,7 +45,7 @@ class Batches:
             parts.append(self._with_faces(retime(rng, self._others.movements[others], self._loose_share)))
             run_together(rng, parts[-1], share=0.6)
             targets.append(np.tile(self._none, (non_signs, 1)))
-        sources = rng.integers(len(rows), size=round(1.5 * non_signs))
+        sources = rng.integers(len(rows), size=round(2.5 * non_signs))
         spoiled = parts[0][sources]
         changed = near_misses(rng, spoiled, Movements.join(parts))
         parts.append(spoiled[changed])

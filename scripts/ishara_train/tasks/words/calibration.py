@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from ishara.packs.pack import Pack
 from ishara.packs.spotting import Spotting
 from ishara.readers.reading import Reading
 from ishara_train.sample import Sample
+from ishara_train.tasks.thresholds import MIN_READINGS, lowest_safe_level
 from ishara_train.tasks.words.clips import uses_face
 
 LEVELS = np.arange(50, 96, 5) / 100
 MAX_WRONG_SHARE = 0.03  # of signs given as another sign
 MAX_UNKNOWN_SHARE = 0.05  # of other movements given as a sign
-FEWEST_READINGS = 30
 
 
 def calibrate_spotting(
@@ -23,16 +24,8 @@ def calibrate_spotting(
     face = uses_face(samples, base)
     inherited = base.manifest.spotting if base else None
     floor = inherited.min_confidence if inherited else LEVELS[0]
-    if len(readings) < FEWEST_READINGS:
+    if len(readings) < MIN_READINGS:
         return inherited or Spotting(face=face)
-    confidence = np.array([reading.confidence for reading in readings])
-    known = np.array([truth in reading.labels for reading, truth in zip(readings, truths, strict=True)])
-    wrong = np.array([reading.label != truth for reading, truth in zip(readings, truths, strict=True)])
-    for level in LEVELS[floor <= LEVELS]:
-        mistakes = wrong & (confidence >= level)
-        if (
-            mistakes[known].sum() <= MAX_WRONG_SHARE * known.sum()
-            and mistakes[~known].sum() <= MAX_UNKNOWN_SHARE * (~known).sum()
-        ):
-            return Spotting(min_confidence=float(level), face=face)
-    return Spotting(min_confidence=float(max(floor, LEVELS[-1])), face=face)
+    levels = np.unique(np.maximum(LEVELS, floor))
+    level = lowest_safe_level(levels, readings, truths, MAX_WRONG_SHARE, MAX_UNKNOWN_SHARE)
+    return replace(inherited or Spotting(face=face), min_confidence=level)

@@ -4,71 +4,53 @@ That is its float weights, and for each label a few average movements: the centr
 They are rehearsed beside the new clips, so the old signs are not forgotten.
 """
 
-import io
-import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from sklearn.cluster import KMeans
 
-from ishara.core.errors import IsharaError
 from ishara.core.observation import Floats
 from ishara.packs.manifest import NONE
 from ishara.packs.pack import Pack
 from ishara.readers.features.sequence import Movements, sequence_features
+from ishara_train.tasks.memory import encode_memory, open_memory
 from ishara_train.tasks.words.clips import Clips
 
-FORMAT = 1
 AVERAGES_OF_A_SIGN, AVERAGES_OF_NONE = 10, 80
 CLIPS_IN_AN_AVERAGE = 3  # at least, where there are so many: a pack is to hold nobody's own recording
 POINTS_PER_PALM = 64
 
 
 @dataclass(frozen=True)
-class Memory:
+class WordMemory:
     labels: tuple[str, ...]
     weights: Sequence[Floats]
     averages: Clips
 
-    def to_bytes(self) -> bytes:
-        movements, file = self.averages.movements, io.BytesIO()
-        np.savez_compressed(
-            file,
-            *[weight.astype(np.float16) for weight in self.weights],
-            format=FORMAT,
-            labels=self.labels,
-            average_labels=self.averages.labels,
-            points=np.rint(movements.points[:, ::2] * POINTS_PER_PALM).clip(-32768, 32767).astype(np.int16),
-            present=movements.present[:, ::2].astype(bool),
-            has_face=movements.has_face.astype(bool),
-        )
-        return file.getvalue()
+    def encode(self) -> bytes:
+        movements = self.averages.movements
+        points = np.rint(movements.points[:, ::2] * POINTS_PER_PALM).clip(-32768, 32767).astype(np.int16)
+        arrays = {
+            "labels": self.labels,
+            "average_labels": self.averages.labels,
+            "points": points,
+            "present": movements.present[:, ::2].astype(bool),
+            "has_face": movements.has_face.astype(bool),
+        }
+        return encode_memory(self.weights, arrays)
 
-    @classmethod
-    def of_pack(cls, pack: Pack, file_name: str) -> "Memory":
-        try:
-            with np.load(Path(pack.folder or "", file_name)) as stored:
-                if stored["format"] != FORMAT:
-                    raise ValueError(f"its format is {stored['format']}")
-                count = sum(name.startswith("arr_") for name in stored.files)
-                movements = Movements(
-                    np.repeat(stored["points"], 2, axis=1) / np.float32(POINTS_PER_PALM),
-                    np.repeat(stored["present"], 2, axis=1).astype(np.float32),
-                    stored["has_face"].astype(np.float32),
-                )
-                labels = stored["average_labels"]
-                return cls(
-                    tuple(stored["labels"].tolist()),
-                    [stored[f"arr_{index}"].astype(np.float32) for index in range(count)],
-                    Clips(movements, labels, np.full(len(labels), "(averages)")),
-                )
-        except (OSError, KeyError, ValueError, EOFError, zipfile.BadZipFile) as error:
-            raise IsharaError(
-                f"The pack '{pack.manifest.name}' cannot be extended, as its {file_name} is missing or "
-                f"unreadable ({error}): use the architecture it was trained with, or train it again."
-            ) from error
+
+def recall(pack: Pack, file_name: str) -> WordMemory:
+    with open_memory(pack, file_name) as (weights, stored):
+        movements = Movements(
+            np.repeat(stored["points"], 2, axis=1) / np.float32(POINTS_PER_PALM),
+            np.repeat(stored["present"], 2, axis=1).astype(np.float32),
+            stored["has_face"].astype(np.float32),
+        )
+        labels = stored["average_labels"]
+        averages = Clips(movements, labels, np.full(len(labels), "(averages)"))
+        return WordMemory(tuple(stored["labels"].tolist()), weights, averages)
 
 
 def average(clips: Clips, seed: int) -> Clips:

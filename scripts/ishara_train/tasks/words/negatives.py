@@ -16,13 +16,24 @@ Changed = NDArray[np.bool_]
 OTHER_SHAPE_PALMS = 0.6  # a fingertip that moves this far makes another hand shape
 MOVING_PALMS = 0.45  # a sign whose fingertips stray this far from their mean place is no held pose
 TOUCHING_FACE_PALMS = 1.0
+OPEN_PALMS = 1.1  # an open upright hand has every fingertip this far above its wrist
 # Flat hands and fists are what most signs are made of, so they are the near misses that matter most.
 WHOLE_HAND_SHARE = 0.6
 
 
 def near_misses(rng: Rng, signs: Movements, donors: Movements) -> Changed:
     """Spoils `signs` in place, and says which changed enough. `donors` lend their hand shapes."""
-    ways = (_other_shape, _other_shape, _other_shape, _turned, _elsewhere, _frozen, _frozen)
+    ways = (
+        _other_shape,
+        _other_shape,
+        _other_shape,
+        _turned,
+        _elsewhere,
+        _frozen,
+        _gesturing,
+        _gesturing,
+        *[_waving] * 3,
+    )
     edges = np.linspace(0, len(signs), len(ways) + 1).astype(int)
     changed = [
         spoil(rng, signs[start:end], donors)
@@ -101,3 +112,49 @@ def _frozen(rng: Rng, signs: Movements, donors: Movements) -> Changed:
     moment = np.arange(count), rng.integers(steps, size=count)
     signs.points[:], signs.present[:] = signs.points[moment][:, None], signs.present[moment][:, None]
     return (np.quantile(strays[:, :, 0], 0.8, axis=1) > MOVING_PALMS) & (signs.present[:, 0, 0] > 0)
+
+
+def _gesturing(rng: Rng, signs: Movements, donors: Movements) -> Changed:
+    """As people talk: the sign's hand, slacker and turned, drifts and beats at random, often with the other."""
+    count, steps = signs.present.shape[:2]
+    held = signs[np.arange(count)]
+    moves = _frozen(rng, held, donors)
+    axes, own = _palm_frames(held.points[:, :, 0])
+    lent = _palm_frames(donors.points[rng.integers(len(donors), size=(count, 1)), [[steps // 2]], 0])[1]
+    shapes = own + (lent - own) * uniform(rng, 0, 0.5, count, 1, 1, 1)
+    path, turn = (_wander(rng, count, steps) for _ in range(2))
+    hands = turns(normal(rng, 0.6, count, 1, 3) + 0.3 * turn) @ axes @ shapes
+    start = held.points[:, :, 0, :, WRIST] + normal(rng, 1, count, 1, 3) + (0, 1, 0)
+    signs.points[:, :, 0] = (
+        hands + ((start + path * uniform(rng, 0, 1.2, count, 1, 1)) * (1, 1, 0))[..., None]
+    )
+    other = signs.points[:, :, 0] * np.array([[-1], [1], [1]], np.float32)
+    other[:, :, 0] += uniform(rng, 0.5, 5, count, 1, 1) + 2 * start[..., :1]
+    signs.points[:, :, 1] = np.where(rng.random((count, 1, 1, 1)) < 0.5, other, other[:, :1])
+    signs.present[:] = 1
+    signs.present[:, :, 1] = rng.random((count, 1)) < 0.4
+    return moves
+
+
+def _waving(rng: Rng, signs: Movements, donors: Movements) -> Changed:
+    """Everybody waves an open hand, so that must not be enough for a sign, whatever some signers do."""
+    count, steps = signs.present.shape[:2]
+    _frozen(rng, signs, donors)
+    hands = signs.points[:, :, 0]
+    wrists = hands[..., WRIST : WRIST + 1].copy()
+    is_open = (wrists - hands)[:, 0, 1, list(TIPS[1:])].min(axis=1) > OPEN_PALMS * palm_lengths(hands[:, 0])
+    progress = np.linspace(0, 1, steps, dtype=np.float32)
+    swing = np.sin(uniform(rng, 4, 30, count, 1) * progress + uniform(rng, 0, 7, count, 1))[..., None]
+    turn = normal(rng, (0.15, 0.3, 0), count, 1, 3) + uniform(rng, 0, 0.5, count, 1, 1) * (0, 0, 1)
+    shift = uniform(rng, 0, 0.8, count, 1, 1) * (1, 0, 0) * swing + normal(rng, (0.7, 0.7, 0), count, 1, 3)
+    hands[:] = wrists + shift[..., None] + turns(turn * swing) @ (hands - wrists)
+    return is_open & (signs.present[:, 0, 0] > 0)
+
+
+def _wander(rng: Rng, count: int, steps: int) -> Floats:
+    """(count, steps, 3): smooth noise, from one slow drift to a few beats."""
+    progress = np.linspace(0, 1, steps, dtype=np.float32)[:, None, None]
+    waves = np.sin(
+        uniform(rng, 1, 4, count, 1, 3, 3) * (1, 2, 4) * progress + uniform(rng, 0, 7, count, 1, 3, 3)
+    )
+    return (waves * normal(rng, (0.8, 0.4, 0.2), count, 1, 3, 3)).sum(axis=-1)

@@ -14,10 +14,11 @@ from ishara.readers.features.sequence import KIND, LIMIT, STEPS, Movements, sequ
 from ishara_train.architectures.base import Trained, TrainedNet
 from ishara_train.export import export_int8, float_net
 from ishara_train.sample import Sample
+from ishara_train.tasks.memory import resume
 from ishara_train.tasks.words.augmentation import Rng
 from ishara_train.tasks.words.batches import Batches, one_hot
 from ishara_train.tasks.words.clips import STORED_STEPS, Clips, collect, uses_face
-from ishara_train.tasks.words.memory import Memory, average
+from ishara_train.tasks.words.memory import WordMemory, average, recall
 
 BATCH = 64
 DRAW = 8 * BATCH  # clips augmented at once
@@ -43,7 +44,7 @@ class SequenceArchitecture:
         rng = np.random.default_rng(seed)
         use_face = uses_face(samples, base)
         memory_file = f"{self.name}-memory.npz"
-        memory = Memory.of_pack(base, memory_file) if base else None
+        memory = recall(base, memory_file) if base else None
         if flat := [sample for sample in samples if not sample.has_depth and sample.label != NONE]:
             raise IsharaError(f"{flat[0].origin} has no depth, which moving signs need: keep each point's z.")
         clips = collect(samples, use_face)
@@ -63,7 +64,7 @@ class SequenceArchitecture:
         representative[0, 0, :2] = -LIMIT, LIMIT  # so that the int8 input spans the whole range
         model = self.build(representative.shape[1:], len(labels))
         if memory:
-            _recall(model, memory, labels)
+            resume(model, memory.weights, memory.labels, labels)
         steps = self.steps(len(labels), memory is not None)
         schedule = keras.optimizers.schedules.CosineDecay(
             0.0, steps - steps // 10, 0.01, warmup_target=self.learning_rate, warmup_steps=steps // 10
@@ -85,7 +86,7 @@ class SequenceArchitecture:
         spec = NetSpec(file=f"{self.name}.tflite", input=KIND, labels=labels, hands=2)
         net = TrainedNet(spec, export_int8(model, representative), float_net(model))
         return Trained(
-            (net,), history, {memory_file: Memory(labels, model.get_weights(), averages).to_bytes()}
+            (net,), history, {memory_file: WordMemory(labels, model.get_weights(), averages).encode()}
         )
 
     def steps(self, label_count: int, extending: bool) -> int:
@@ -108,12 +109,3 @@ def _watched(clips: Clips, labels: Sequence[str]) -> tuple[Floats, Floats]:
     movements, stride = clips.movements, STORED_STEPS // STEPS
     thinned = Movements(movements.points[:, ::stride], movements.present[:, ::stride], movements.has_face)
     return sequence_features(thinned), one_hot(clips.labels, labels)
-
-
-def _recall(model: keras.Model, memory: Memory, labels: Sequence[str]) -> None:
-    """Starts from the base pack's weights; the logits of new signs start afresh."""
-    *body, kernel, bias = memory.weights
-    *_, new_kernel, new_bias = model.get_weights()
-    columns = [labels.index(label) for label in memory.labels]
-    new_kernel[:, columns], new_bias[columns] = kernel, bias
-    model.set_weights([*body, new_kernel, new_bias])

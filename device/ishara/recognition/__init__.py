@@ -1,1 +1,0 @@
-"""From landmarks to signs, words and messages."""

@@ -1,1 +1,0 @@
-"""Word signs: reading a cut clip, and picking signs out of a live stream."""

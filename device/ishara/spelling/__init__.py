@@ -1,1 +1,0 @@
-"""From the signs of one word to its written and spoken form."""
