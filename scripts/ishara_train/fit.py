@@ -41,7 +41,8 @@ class Options:
     written: Mapping[str, str] = field(default_factory=dict)
     credit: Sequence[str] = ()
     base: Pack | None = None
-    spelling_effort: float = 1.0  # multiplies the spelling net's training; 0 makes none
+    effort: float = 1.0  # multiplies the training of a spelling net or a word net
+    spelling: bool = True  # an alphabet gets a spelling net
     spelled: Sequence[Sample] = ()  # clips whose label is the text that they spell
     others: Sequence[Sample] = ()  # clips of word signs, which a spelling net learns to pass over
     silent: Sequence[Sample] = ()  # clips of people who do not sign, which set the threshold for silence
@@ -86,6 +87,7 @@ def fit(read: Callable[[Needs], Dataset], name: str, options: Options) -> Fitted
     notes, with_strokes = list(data.notes), samples
     spells = _spells(arch, description, options)
     if architecture.moving:
+        architecture = with_changes(architecture, effort=options.effort)  # type: ignore[type-var]
         _check_clips(samples, arch)
     elif strokes := {sign.label for sign in description.signs if sign.stroke}.intersection(labels):
         samples = relabel(samples, dict.fromkeys(strokes, ""))
@@ -131,7 +133,7 @@ def fit(read: Callable[[Needs], Dataset], name: str, options: Options) -> Fitted
             samples=with_strokes,
             spelled=options.spelled,
             others=options.others,
-            effort=options.spelling_effort,
+            effort=options.effort,
         )
         pack = add_spelling(pack, spelling, options.seed, base)
     if options.silent:
@@ -155,7 +157,7 @@ def fit(read: Callable[[Needs], Dataset], name: str, options: Options) -> Fitted
 def _spells(arch: str, description: Description, options: Options) -> bool:
     """Whether the pack gets a spelling net. Other architectures were asked for as they are."""
     is_alphabet = sum(sign.role in ("letter", "digit") for sign in description.signs) > 1
-    spells = is_alphabet and arch == architectures.STILL_DEFAULT and options.spelling_effort > 0
+    spells = is_alphabet and arch == architectures.STILL_DEFAULT and options.spelling
     if options.spelled and not spells:
         raise IsharaError(
             "Spelled clips teach a spelling net, which needs still samples of an alphabet too: add those, "

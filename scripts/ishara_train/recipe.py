@@ -35,7 +35,7 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     seed: int = 0
     folds: int | None = None
     signs: tuple[str, ...] = ()
-    spelling_effort: float = 1.0
+    effort: float = 1.0
     others: tuple[str, ...] = ()  # clips that the spelling net learns to pass over
     silent: tuple[str, ...] = ()  # only counted, to set the threshold for silence
     beside: tuple[str, ...] = ()  # the packs that are loaded with it meanwhile
@@ -78,7 +78,7 @@ def follow(recipe: Recipe, name: str, data_folder: Path) -> tuple[Fitted, list[C
         signs=recipe.signs,
         written=recipe.written,
         credit=recipe.credit,
-        spelling_effort=recipe.spelling_effort,
+        effort=recipe.effort,
         others=read_clips([data_folder / path for path in recipe.others]),
         silent=read_clips([data_folder / path for path in recipe.silent]),
         beside=load_packs(recipe.beside),

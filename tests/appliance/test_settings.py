@@ -43,7 +43,7 @@ def parse(text):
         ("packs = 'asl'", ["packs", "array"]),
         ("packs = []", ["packs"]),
         ("name = “Gate 1”", ["line 1", "straight quotes"]),
-        ("format = 2", ["format 2", "upgrade"]),
+        ("format = 3", ["format 3", "upgrade"]),
         ("[pins]\nled = 5\nundo_button = 5", ["GPIO5", "pins.led", "pins.undo_button"]),
         ("[display]\nkind = 'sh1106'\n[pins]\nled = 3", ["GPIO3", "I2C"]),
         (

@@ -1,11 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from ishara.core.events import Speech
+from ishara.core.events import Speech, Visit
 from ishara.core.observation import Needs, Observation
 from ishara.hands.attention import choose_hands
 from ishara.readers.reading import Reading
-from tests.conversation.fakes import HOME, SHAPES, LikenessClassifier, Visitor, hand_at, points_of
+from tests.conversation.fakes import HOME, PALM_PX, SHAPES, LikenessClassifier, Visitor, hand_at, points_of
 
 HANGING = hand_at(points_of(SHAPES["hanging"]), 9 + 8j, identity=1)
 PHONE = hand_at(points_of(SHAPES["raise"]), 9 + 3j, identity=1)
@@ -108,3 +110,60 @@ def test_the_hands_of_a_photo():
 
     assert chosen(HANGING, 2) == chosen(BEHIND, 2) == chosen(HANGING, 1) == (signing,)
     assert set(chosen(PHONE, 2)) == {signing, PHONE}
+
+
+def spelling_beside(visitor, text, place, palm_px):
+    """A neighbour's letters, a new one every 0.6 s."""
+    send = visitor.send
+
+    def with_neighbour(item):
+        if isinstance(item, Observation) and item.time_s > 1:
+            shape = points_of(SHAPES[text[int(item.time_s / 0.6) % len(text)]])
+            hand = hand_at(shape, place + 0.1 * np.sin(item.time_s * 3), palm_px, identity=1)
+            item = replace(item, hands=(hand, *item.hands))
+        return send(item)
+
+    visitor.send = with_neighbour
+    return visitor
+
+
+@pytest.mark.parametrize("hold_s", [0.5, 3])
+@pytest.mark.parametrize("size", [0.7, 1.0, 1.2])
+def test_a_neighbour_who_begins_to_spell_does_not_take_over(size, hold_s):
+    visitor = spelling_beside(Visitor(), "HELP", HOME + 7 - 1j, PALM_PX * size)
+    assert visitor.spell("GATE", hold_s).lower(3.5).words == ["GATE"]
+
+
+def test_a_picture_is_never_read_even_when_people_pass_before_it():
+    visitor = Visitor(frames_per_s=10)
+    for seconds in (3, 12, 2, 4):
+        visitor.other_hands = (hand_at(points_of(SHAPES["L"]), 10 + 4j, identity=seconds),)
+        visitor.move(seconds).other_hands = ()
+        visitor.move(2)
+    assert not visitor.end().of(Speech) + visitor.of(Visit)
+
+
+@pytest.mark.parametrize("hung_s", [2, 15])
+def test_a_picture_beside_the_signer_adds_no_letter(hung_s):
+    visitor = beside(hand_at(points_of(SHAPES["L"]), 9 + 3j, 55, identity=1)).move(hung_s)
+    assert visitor.spell("GATE").lower(15).end().words == ["GATE"]
+
+
+def test_a_hand_that_the_tracker_is_never_sure_of_is_none():
+    visitor = Visitor().spell("GATE").lower()
+    doubted = Visitor()
+    for each in visitor.observations:
+        doubted.now_s = each.time_s
+        doubted.send(replace(each, hands=tuple(replace(hand, presence=0.75) for hand in each.hands)))
+    assert (visitor.words, doubted.events, doubted.view.status) == (["GATE"], [], "idle")
+
+
+def test_one_hand_reported_twice_is_one_hand():
+    twice = Visitor()
+    for number, each in enumerate(Visitor().spell("GATE").lower().observations):
+        ghosts = tuple(
+            replace(hand, identity=1, points=hand.points + 0.02) for hand in each.hands * (number % 3 > 0)
+        )
+        twice.now_s = each.time_s
+        twice.send(replace(each, hands=ghosts + each.hands))
+    assert twice.words == ["GATE"]

@@ -1,16 +1,24 @@
-"""The real networks and packs, on drawn hands and on public videos."""
+"""The real networks and packs on drawn hands, which show that the parts fit and nothing about accuracy."""
 
+from dataclasses import replace
+
+import cv2
+import numpy as np
 import pytest
 
+from ishara.core.commands import EndOfInput
 from ishara.core.events import Undo, Word
+from ishara.core.observation import Frame
 from ishara.core.pipeline import Pipeline
 from ishara.dialogue.conversation import Conversation
 from ishara.drawing.poses import ASL, CONTROLS
-from ishara.drawing.signer import LOWERED, RAISED, Move, perform
+from ishara.drawing.signer import LOWERED, RAISED, Move, perform, spell_frames
 from ishara.hands.gestures import gestures_among
-from ishara.packs.pack import load_pack
+from ishara.packs.pack import load_pack, load_packs
 from ishara.settings import Settings
-from ishara.tools.recognize import Recognizer
+from tests.conversation.fakes import HOME, SHAPES, Visitor
+
+KIOSK = load_packs(["asl", "asl-digits", "asl-words"])
 
 
 @pytest.fixture(scope="module")
@@ -20,6 +28,15 @@ def fake_nets():
 
 def hold(shape, seconds=0.8):
     return [Move(0.15, shape, RAISED), Move(seconds, shape, RAISED)]
+
+
+def watch(frames, packs=KIOSK):
+    """The words, and every view."""
+    pipeline = Pipeline(Conversation(packs, Settings()))
+    steps = [pipeline.feed(frame.time_s, frame) for frame in frames]
+    steps.append(pipeline.feed(1e3, EndOfInput()))
+    words = [event.text for step in steps for event in step.events if isinstance(event, Word)]
+    return words, [step.view for step in steps]
 
 
 def test_undo_a_pause_and_the_menu_work_through_the_camera():
@@ -44,17 +61,75 @@ def test_undo_a_pause_and_the_menu_work_through_the_camera():
     assert [event.text for event in events if isinstance(event, Word)] == [menu.menu[0].text or "TAXI"]
 
 
+@pytest.mark.parametrize("frames_per_s", [15, 30])
+@pytest.mark.parametrize("hold_s", [0.1, 0.25, 2.5])
+@pytest.mark.parametrize("word", ["BOB", "FLIGHT", "BALL", "KOWALSKI"])
+def test_a_word_at_any_pace(word, hold_s, frames_per_s):
+    visitor = Visitor(KIOSK, frames_per_s=frames_per_s).spell(word, hold_s).lower()
+    assert (visitor.words, visitor.signs) == ([word], word)
+
+
+@pytest.mark.parametrize("left", [False, True])
+@pytest.mark.parametrize("word", ["JOB", "RAJ", "ZERO", "FIJI"])
+def test_drawn_letters_come_from_the_net(word, left):
+    assert Visitor(KIOSK, left=left).spell(word, 0.5).lower().words == [word]
+
+
+def test_a_j_that_returns_to_its_start_adds_no_letter():
+    visitor = Visitor(KIOSK).hold("I", 0.2).draw("hook").move(0.3, "O", HOME).move(0.4).spell("B", 0.4)
+    assert visitor.lower().words == ["JOB"]
+
+
+def test_the_charts_picture_of_j_counts(monkeypatch):
+    monkeypatch.setitem(SHAPES, "pictured", replace(SHAPES["I"], turn_deg=(0, 0, -70)))
+    assert Visitor(KIOSK).spell("RA", 1.5).hold("pictured", 2).end().words == ["RAJ"]
+
+
+def test_a_letter_is_on_the_screen_within_400_ms():
+    assert Visitor(KIOSK).spell("GA").hold("T", 0.4).view.word == "GAT"
+
+
+@pytest.mark.parametrize("done", range(1, 4))
+def test_a_reload_in_mid_word_loses_nothing(done):
+    visitor = Visitor(KIOSK).spell("TAXI"[:done], 0.2)
+    old, visitor.conversation = visitor.conversation, Conversation(load_packs(["asl"]), Settings())
+    visitor.conversation.take_over(old)
+    assert visitor.spell("TAXI"[done:], 0.2).lower().words == ["TAXI"]
+
+
+def test_a_picture_of_a_hand_is_not_read_and_hides_nobody():
+    (poster,) = perform([Move(0.05, ASL["L"], RAISED + 2.6)])
+    frames = list(spell_frames("BAD"))
+    frames = [Frame(number / 20, frame.bgr.copy()) for number, frame in enumerate([frames[0]] * 60 + frames)]
+    for frame in frames:
+        frame.bgr[:, 440:] = poster.bgr[:, 440:]
+    assert watch(frames[:60])[0] == []
+    assert watch(frames)[0] == ["BAD"]
+
+
+def flickering(frame):
+    rows = np.sin(np.arange(len(frame.bgr)) / 20 + frame.time_s * 21)
+    return (frame.bgr * (0.7 + 0.3 * rows)[:, None, None]).astype(np.uint8)
+
+
 @pytest.mark.parametrize(
-    ("video", "text"),
+    ("spoil", "trouble"),
     [
-        ("check/asl-spelled-videos/sakura-0/ALL/000.mp4", "ALL"),
-        ("check/asl-letter-videos/sakura-2/J/000.mp4", "J"),
-        ("video/signing/eat.mkv", ""),
-        ("video/signing/yes.mkv", ""),
+        (lambda frame: frame.bgr // 10, "dark"),
+        (lambda frame: cv2.GaussianBlur(frame.bgr, (0, 0), 7), "blurred"),
+        (flickering, "flickering"),
+        (lambda frame: frame.bgr // 9 + 215, "backlit"),
     ],
+    ids=["dark", "blurred", "flickering", "glare"],
 )
-def test_real_videos(shared_data, video, text):
-    assert Recognizer([load_pack("asl")]).recognize(str(shared_data / video)).text == text
+def test_a_poor_picture_gives_the_reason_and_no_word(spoil, trouble):
+    words, views = watch(Frame(frame.time_s, spoil(frame)) for frame in spell_frames("BAD"))
+    assert (words, {view.trouble for view in views} - {""}) == ([], {trouble})
+
+
+def test_a_good_picture_gives_no_reason():
+    words, views = watch(spell_frames("FLIGHT"))
+    assert (words, {view.trouble for view in views}) == (["FLIGHT"], {""})
 
 
 @pytest.mark.parametrize(

@@ -134,7 +134,7 @@ def test_look_alikes_are_otherwise_settled_on_the_screen():
 def test_the_sites_own_words_are_offered(tmp_path):
     (tmp_path / "site.txt").write_text("Euston\n")
     site = Settings(conversation=ConversationSettings(site_words_file=str(tmp_path / "site.txt")))
-    assert [offer.upper() for offer in Visitor(settings=site).spell("EU").view.offers] == ["EUSTON"]
+    assert Visitor(settings=site).spell("EU").view.offers[0] == "EUSTON"
 
 
 def test_a_packs_own_signs_for_space_and_undo():

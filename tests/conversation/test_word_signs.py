@@ -7,10 +7,10 @@ from tests.conversation.fakes import LETTERS, WORD_PACK, ScriptedWordReader, Vis
 BOTH = (LETTERS, WORD_PACK)
 
 
-def sign(visitor, *labels, shape="raise", hold_s=0.5):
+def sign(visitor, *labels, shape="raise", hold_s=0.5, readings=4):
     start_s = visitor.now_s
     visitor.hold(shape, hold_s)
-    ScriptedWordReader.due = start_s, [dict.fromkeys(labels, 0.96 / len(labels))] * 4
+    ScriptedWordReader.due = start_s, [dict.fromkeys(labels, 0.96 / len(labels))] * readings
     return visitor.move(0.3)
 
 
@@ -31,8 +31,8 @@ def test_a_word_sign_takes_back_the_letter_that_it_looked_like():
     assert (visitor.words, visitor.signs) == (["hello"], "hello")
 
 
-def test_spelling_sets_off_no_word_sign():
-    assert sign(Visitor(BOTH).spell("CA"), "hello", shape="B").lower().words == ["CAB"]
+def test_letters_outweigh_a_word_sign_that_is_only_glimpsed_in_them():
+    assert sign(Visitor(BOTH).spell("CA"), "hello", shape="B", readings=2).lower().words == ["CAB"]
     assert sign(Visitor(BOTH), "hello", shape="B", hold_s=2).lower().words == ["B"]
 
 

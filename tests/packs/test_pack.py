@@ -24,8 +24,8 @@ def edit(folder, pattern, replacement):
 @pytest.mark.parametrize(
     ("pattern", "replacement", "message"),
     [
-        ("^format = 1", "format = 2", "upgrade Ishara"),
-        ("^format = 1", "format =", "damaged"),
+        ("^format = 2", "format = 3", "upgrade Ishara"),
+        ("^format = 2", "format =", "damaged"),
         ('^file = "', 'file = "../', "outside its folder"),
         ('^sha256 = "', 'sha256 = "0', "checksum"),
         ('^label = "A"', 'label = "B"', "their own label"),

@@ -13,7 +13,7 @@ from ishara.drawing.poses import asl_pose
 from ishara.outputs.screen.composer import Composer
 from ishara.outputs.screen.fonts import LATIN
 from ishara.outputs.screen.layout import lay_out
-from ishara.outputs.screen.panels import Banner, Choices, Hands, Text
+from ishara.outputs.screen.panels import Banner, Choices, PicturedHands, Text
 from ishara.outputs.screen.renderer import Renderer
 from ishara.outputs.screen.surface import COLOURS, DARK
 from ishara.outputs.screen.text import Type
@@ -79,7 +79,7 @@ def read(view, size, times_s=range(0, 24, 2)):
                 said += block.lines
             case Choices(texts):
                 said += texts
-            case Hands(named):
+            case PicturedHands(named):
                 said += [name for _, name in named]
     return "".join(said).replace(" ", "")
 

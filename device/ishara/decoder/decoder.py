@@ -10,7 +10,7 @@ from ishara.decoder.hypothesis import Guess, Hypothesis, Utterance
 from ishara.decoder.lexicon import Lexicon, Spelling
 from ishara.decoder.offers import choices, is_word_sign, spelled_offers
 from ishara.decoder.script import fold, write
-from ishara.decoder.search import BEAM, MEMORY_S, WHATEVER, Closed, Mark, Path, Search, best_of_each
+from ishara.decoder.search import BEAM, MEMORY_S, WHATEVER, Closed, Route, Search, Token, best_of_each
 from ishara.decoder.twins import twin_signs
 from ishara.decoder.weighing import Scales
 from ishara.decoder.word_signs import WordSigns
@@ -21,20 +21,20 @@ from ishara.readers.moments import LOOK_AHEAD, STEP_S, Moment
 
 
 class Beam(NamedTuple):
-    """Each list has the best path first."""
+    """Each list has the best route first."""
 
     time_s: float
-    open: list[Path]
-    closed: list[Path]  # between words
-    ended: list[Path]  # all of them, were the signing to end here
+    open: list[Route]
+    closed: list[Route]  # between words
+    ended: list[Route]  # all of them, were the signing to end here
 
     @property
-    def best(self) -> Path:
-        return max([self.closed[0], *self.open[:1]], key=lambda path: path.score)
+    def best(self) -> Route:
+        return max([self.closed[0], *self.open[:1]], key=lambda route: route.score)
 
 
-def _guess(text: str, mark: Mark) -> Guess:
-    return Guess(text, mark.letter.sign.label if is_word_sign(mark) else "")
+def _guess(text: str, token: Token) -> Guess:
+    return Guess(text, token.letter.sign.label if is_word_sign(token) else "")
 
 
 class Decoder:
@@ -49,43 +49,43 @@ class Decoder:
         self._alphabet, self._lexicon, self._twins = Alphabet(labels), lexicon, twin_signs(list(labels))
         self._scales, self._search = Scales(self._alphabet, self._decoding), Search(lexicon, self._decoding)
         self._word_signs = WordSigns()
-        self._beams = deque([Beam(0.0, [], [Path()], [Path()])], maxlen=round(MEMORY_S / STEP_S))
+        self._beams = deque([Beam(0.0, [], [Route()], [Route()])], maxlen=round(MEMORY_S / STEP_S))
         self._shown_s: dict[float, float] = {}  # from when a sign began to when it was in the best guess
         self._hypothesis: Hypothesis | None = None
 
     def step(self, moment: Moment, evidence: Sequence[Evidence]) -> None:
         beam, search, time_s = self._beams[-1], self._search, moment.time_s
         beat = self._scales.weigh(moment, [each for each in evidence if each.since_s is None])
-        recent = [path for path in beam.open if path.waits or time_s - path.signed_s < MEMORY_S]
-        paths = best_of_each(search.advance([beam.closed[0], *recent], beat), BEAM)
+        recent = [route for route in beam.open if route.waits or time_s - route.signed_s < MEMORY_S]
+        routes = best_of_each(search.advance([beam.closed[0], *recent], beat), BEAM)
         spans = [
             (each.since_s, self._scales.weigh_span(moment, each))
             for each in evidence
             if each.since_s is not None
         ]
         signed = self._word_signs.advance(moment, spans, self._best_at)
-        self._keep(time_s, [*beam.closed, *paths, *signed])
-        for mark in self._beams[-1].best.marks[-1:]:
-            self._shown_s.setdefault(mark.since_s, time_s + LOOK_AHEAD * STEP_S)
+        self._keep(time_s, [*beam.closed, *routes, *signed])
+        for token in self._beams[-1].best.tokens[-1:]:
+            self._shown_s.setdefault(token.since_s, time_s + LOOK_AHEAD * STEP_S)
 
     def pass_over(self, moment: Moment) -> None:
         """Time goes by for a hand that works a control."""
         self._beams[-1] = self._beams[-1]._replace(time_s=moment.time_s)
 
-    def _keep(self, time_s: float, paths: Iterable[Path]) -> None:
-        opened: list[Path] = []
-        closed: list[Path] = []
-        holding: list[Path] = []
-        for path in paths:
-            if path.marks or path.holding:
-                opened.append(path)
-            (holding if path.holding else closed).extend(self._search.close(path))
-        opened.sort(key=lambda path: -path.score)
-        closed = best_of_each(closed, BEAM // 4) or [Path(-1e9)]
+    def _keep(self, time_s: float, routes: Iterable[Route]) -> None:
+        opened: list[Route] = []
+        closed: list[Route] = []
+        holding: list[Route] = []
+        for route in routes:
+            if route.tokens or route.holding:
+                opened.append(route)
+            (holding if route.holding else closed).extend(self._search.close(route))
+        opened.sort(key=lambda route: -route.score)
+        closed = best_of_each(closed, BEAM // 4) or [Route(-1e9)]
         self._beams.append(Beam(time_s, opened, closed, best_of_each(closed + holding, BEAM // 4)))
         self._hypothesis = None
 
-    def _best_at(self, time_s: float) -> Path | None:
+    def _best_at(self, time_s: float) -> Route | None:
         return next((beam.ended[0] for beam in reversed(self._beams) if beam.time_s <= time_s), None)
 
     @property
@@ -99,33 +99,33 @@ class Decoder:
             self._hypothesis = self._describe(self._beams[-1])
         return self._hypothesis
 
-    def _words_of(self, path: Path) -> list[Closed]:
+    def _words_of(self, route: Route) -> list[Closed]:
         """With its open word, as far as that has got."""
-        if not path.marks:
-            return list(path.words)
-        whole = self._lexicon.spellings(path.key, path.letters, path.listed_only) if path.key else []
-        spelling = whole[0] if whole else Spelling(0.0, write([path.letters], self._lexicon.language), False)
-        return [*path.words, Closed(spelling, path.marks)]
+        if not route.tokens:
+            return list(route.words)
+        whole = self._lexicon.spellings(route.key, route.letters, route.listed_only) if route.key else []
+        spelling = whole[0] if whole else Spelling(0.0, write([route.letters], self._lexicon.language), False)
+        return [*route.words, Closed(spelling, route.tokens)]
 
     @staticmethod
     def _is_sure(word: Closed) -> bool:
         return bool(word.spelling.text) and not choices(word)
 
     def _guesses(self, words: Iterable[Closed]) -> tuple[Guess, ...]:
-        return tuple(_guess(word.spelling.text, word.marks[0]) for word in filter(self._is_sure, words))
+        return tuple(_guess(word.spelling.text, word.tokens[0]) for word in filter(self._is_sure, words))
 
     def _describe(self, beam: Beam) -> Hypothesis:
         best = beam.best
         if not (words := self._words_of(best)):
             return Hypothesis(meant=self._guesses(beam.ended[0].words))
-        text, marks = words[-1].spelling.text, words[-1].marks
-        if is_word_sign(marks[0]):
+        text, tokens = words[-1].spelling.text, words[-1].tokens
+        if is_word_sign(tokens[0]):
             offers = [Guess(letter.sign.written[0], letter.sign.label) for letter in choices(words[-1])]
             in_doubt = bool(offers)
         else:
-            rivals = [path for path in beam.ended if len(path.words) == len(words)] or [best]
-            offers, in_doubt = spelled_offers(text, marks, rivals, self._lexicon, self._twins)
-        held = marks[-1] if best.marks and best.holding == marks[-1].letter.sign.label else None
+            rivals = [route for route in beam.ended if len(route.words) == len(words)] or [best]
+            offers, in_doubt = spelled_offers(text, tokens, rivals, self._lexicon, self._twins)
+        held = tokens[-1] if best.tokens and best.holding == tokens[-1].letter.sign.label else None
         return Hypothesis(
             shown=self._guesses(words),
             meant=self._guesses(beam.ended[0].words),
@@ -134,7 +134,7 @@ class Decoder:
             held=(held.letter.text or held.letter.sign.label) if held else "",
             held_progress=round(held.best.probability, 1) if held else 0.0,
             signed_s=best.signed_s,
-            signs=sum(len(word.marks) for word in words),
+            signs=sum(len(word.tokens) for word in words),
         )
 
     def take(self, now_s: float, asked: bool = False, offer: str | None = None) -> list[Utterance]:
@@ -147,58 +147,58 @@ class Decoder:
         return utterances + chosen
 
     def _as_chosen(self, word: Closed, offer: str) -> Closed:
-        if is_word_sign(mark := word.marks[0]):
+        if is_word_sign(token := word.tokens[0]):
             letter = next(letter for letter in choices(word) if letter.sign.written[0] == offer)
-            return Closed(Spelling(0.0, offer, True), (mark._replace(letter=letter),))
+            return Closed(Spelling(0.0, offer, True), (token._replace(letter=letter),))
         key = fold(offer, self._lexicon.language)
         known = any(each.known and each.text == offer for each in self._lexicon.spellings(key, key, False))
-        return Closed(Spelling(0.0, offer, known), word.marks)
+        return Closed(Spelling(0.0, offer, known), word.tokens)
 
     def _utter(self, now_s: float, word: Closed) -> Utterance:
-        text, marks = (
+        text, tokens = (
             word.spelling.text,
-            [mark for mark in word.marks if mark.letter.sign.role not in ("space", "undo")],
+            [token for token in word.tokens if token.letter.sign.role not in ("space", "undo")],
         )
-        first = marks[0].letter
-        if first.sign.role == "word" or is_word_sign(marks[0]):
+        first = tokens[0].letter
+        if first.sign.role == "word" or is_word_sign(tokens[0]):
             spoken = first.sign.spoken or text
         else:
-            letters = [mark.letter.text for mark in marks]
+            letters = [token.letter.text for token in tokens]
             key = fold(text, self._lexicon.language)
             spoken = self._lexicon.speak(
-                text, letters if key == "".join(m.letter.key for m in marks) else key, word.spelling.known
+                text, letters if key == "".join(m.letter.key for m in tokens) else key, word.spelling.known
             )
-        signs = tuple(self._sign(now_s, mark) for mark in marks)
-        return Utterance(text, spoken, first.pack.manifest.language.voice, signs, not is_word_sign(marks[0]))
+        signs = tuple(self._sign(now_s, token) for token in tokens)
+        return Utterance(text, spoken, first.pack.manifest.language.voice, signs, not is_word_sign(tokens[0]))
 
-    def _sign(self, now_s: float, mark: Mark) -> Sign:
-        hands = mark.best.moment.hands
+    def _sign(self, now_s: float, token: Token) -> Sign:
+        hands = token.best.moment.hands
         observation, count = (
             hands.observation,
-            max((net.hands for net in mark.letter.pack.manifest.nets), default=1),
+            max((net.hands for net in token.letter.pack.manifest.nets), default=1),
         )
-        shown_s = self._shown_s.get(mark.since_s, mark.best.moment.time_s + LOOK_AHEAD * STEP_S)
+        shown_s = self._shown_s.get(token.since_s, token.best.moment.time_s + LOOK_AHEAD * STEP_S)
         return Sign(
             time_s=now_s,
-            pack=mark.letter.pack.manifest.name,
-            label=mark.letter.sign.label,
-            confidence=round(mark.best.probability, 4),
-            top=mark.best.alphabet.top(mark.best.scores),
-            began_s=round(mark.since_s, 4),
-            delay_s=round(shown_s - mark.since_s, 4),
-            aspect=None if is_word_sign(mark) else round(observation.aspect, 4),
-            hands=() if is_word_sign(mark) else tuple(hand.as_lists() for hand in hands.raised[:count]),
+            pack=token.letter.pack.manifest.name,
+            label=token.letter.sign.label,
+            confidence=round(token.best.probability, 4),
+            top=token.best.alphabet.top(token.best.scores),
+            began_s=round(token.since_s, 4),
+            delay_s=round(shown_s - token.since_s, 4),
+            aspect=None if is_word_sign(token) else round(observation.aspect, 4),
+            hands=() if is_word_sign(token) else tuple(hand.as_lists() for hand in hands.raised[:count]),
         )
 
     def clear(self) -> None:
         self._shown_s.clear()
-        self._go_on_from(Path())
+        self._go_on_from(Route())
 
-    def _go_on_from(self, path: Path, rivals: Sequence[Path] = ()) -> None:
+    def _go_on_from(self, route: Route, rivals: Sequence[Route] = ()) -> None:
         """Whatever the hand is doing just now has been dealt with."""
         time_s = self._beams[-1].time_s
         self._beams.clear()
-        self._keep(time_s, [path._replace(holding=WHATEVER, waits=True, paused=0.0, alive=True), *rivals])
+        self._keep(time_s, [route._replace(holding=WHATEVER, waits=True, paused=0.0, alive=True), *rivals])
         self._word_signs.pass_over(self._beams[-1].ended[0])
 
     def undo(self) -> Guess:
@@ -209,37 +209,37 @@ class Decoder:
             return Guess("")
         *earlier, last = words
         shorter = self._search.without_last_sign(
-            Path(best.score, tuple(earlier), last.marks), keep_score=True
+            Route(best.score, tuple(earlier), last.tokens), keep_score=True
         )
         was_meant = len(beam.ended[0].words) == len(words)
-        self._go_on_from(shorter, [] if was_meant or not shorter.marks else beam.closed[:1])
-        return _guess(last.marks[-1].letter.text, last.marks[-1])
+        self._go_on_from(shorter, [] if was_meant or not shorter.tokens else beam.closed[:1])
+        return _guess(last.tokens[-1].letter.text, last.tokens[-1])
 
     def take_command(self) -> Literal["speak", "undo"] | None:
         """What a pack's own sign for space or undo asks for, once it is sure. It then leaves the word."""
         beam = self._beams[-1]
         best = beam.best
-        for mark in best.marks[-1:]:
-            is_sure = best.signed_s - mark.since_s > self._decoding.fresh_s and len(
+        for token in best.tokens[-1:]:
+            is_sure = best.signed_s - token.since_s > self._decoding.fresh_s and len(
                 beam.ended[0].words
             ) > len(best.words)
-            if mark.letter.sign.role in ("space", "undo") and is_sure:
+            if token.letter.sign.role in ("space", "undo") and is_sure:
                 self.undo()
-                return "speak" if mark.letter.sign.role == "space" else "undo"
+                return "speak" if token.letter.sign.role == "space" else "undo"
         return None
 
     def rewind(self, time_s: float) -> None:
         """What the hand has begun since then was its way into a control, and no sign."""
-        while (words := self._words_of(self._beams[-1].best)) and words[-1].marks[-1].since_s > time_s:
+        while (words := self._words_of(self._beams[-1].best)) and words[-1].tokens[-1].since_s > time_s:
             self.undo()
         beam = self._beams.pop()
-        paths = [path._replace(holding=WHATEVER, waits=True) for path in beam.open]
-        self._keep(beam.time_s, [*paths, *beam.closed, beam.closed[0]._replace(holding=WHATEVER)])
+        routes = [route._replace(holding=WHATEVER, waits=True) for route in beam.open]
+        self._keep(beam.time_s, [*routes, *beam.closed, beam.closed[0]._replace(holding=WHATEVER)])
 
     def forget_since(self, time_s: float) -> None:
         """Words that began with a hand which has turned out to be idle."""
         words = self._beams[-1].ended[0].words
-        self._go_on_from(Path(words=tuple(word for word in words if word.marks[0].since_s < time_s)))
+        self._go_on_from(Route(words=tuple(word for word in words if word.tokens[0].since_s < time_s)))
 
     def take_over(self, old: "Decoder") -> None:
         """Carries on in mid-word after a reload."""

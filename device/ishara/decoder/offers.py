@@ -6,7 +6,7 @@ from ishara.decoder.alphabet import Letter
 from ishara.decoder.hypothesis import Guess
 from ishara.decoder.lexicon import Lexicon
 from ishara.decoder.script import write
-from ishara.decoder.search import Closed, Mark, Path
+from ishara.decoder.search import Closed, Route, Token
 from ishara.decoder.weighing import close_signs
 from ishara.packs.manifest import SignSpec
 
@@ -14,48 +14,52 @@ MAX_OFFERS = 3
 OFFER_MARGIN, DOUBT_MARGIN = 6.0, 0.5  # how far a rival may trail the best reading
 
 
-def is_word_sign(mark: Mark) -> bool:
-    return mark.letter.pack.manifest.spotting is not None
+def is_word_sign(token: Token) -> bool:
+    return token.letter.pack.manifest.spotting is not None
 
 
 def choices(word: Closed) -> list[Letter]:
     """For a word sign that was unclear or a close call, the signs to choose from. None is said unasked."""
-    best, spotting = word.marks[0].best, word.marks[0].letter.pack.manifest.spotting
-    if spotting is None or best.probability >= spotting.sure_confidence:
+    best, spotting = word.tokens[0].best, word.tokens[0].letter.pack.manifest.spotting
+    if spotting is None or best.probability >= spotting.sure_of(best.letters[0].sign.label):
         return []
     return [best.alphabet.letters[sign][0] for sign in close_signs(best.scores)]
 
 
-def _as_seen(mark: Mark) -> Letter:
-    best = mark.best
-    rivals = best.alphabet.of_pack(mark.letter.pack)
-    return mark.letter if best.leads else best.alphabet.letters[rivals][int(best.scores[rivals].argmax())][0]
+def _as_seen(token: Token) -> Letter:
+    best = token.best
+    rivals = best.alphabet.of_pack(token.letter.pack)
+    return token.letter if best.leads else best.alphabet.letters[rivals][int(best.scores[rivals].argmax())][0]
 
 
 def spelled_offers(
-    text: str, marks: Sequence[Mark], ended: Sequence[Path], lexicon: Lexicon, twins: Mapping[str, SignSpec]
+    text: str,
+    tokens: Sequence[Token],
+    ended: Sequence[Route],
+    lexicon: Lexicon,
+    twins: Mapping[str, SignSpec],
 ) -> tuple[list[Guess], bool]:
-    """With whether the first is about as likely as the word itself. `ended` has the best path first."""
+    """With whether the first is about as likely as the word itself. `ended` has the best route first."""
     best = ended[0]
     trailing = {
-        path.words[-1].spelling.text: best.score - path.score
-        for path in reversed(ended[1:])
-        if path.words and len(path.words) == len(best.words) and not is_word_sign(path.words[-1].marks[0])
+        route.words[-1].spelling.text: best.score - route.score
+        for route in reversed(ended[1:])
+        if route.words and len(route.words) == len(best.words) and not is_word_sign(route.words[-1].tokens[0])
     }
     rivals = sorted((each for each in trailing if trailing[each] < OFFER_MARGIN), key=trailing.__getitem__)
     close = [rival for rival in rivals if trailing[rival] < DOUBT_MARGIN]
     # A number made of twins, such as 10, can be had in no other way.
-    signs = [mark.letter.sign for mark in marks]
+    signs = [token.letter.sign for token in tokens]
     digits = [sign if sign.role == "digit" else twins.get(sign.label) for sign in signs]
     number = ["".join(sign.written[0] for sign in digits if sign)] if all(digits) else []
     # And the signs just as they were seen, so that a correction can be turned down.
-    seen = write((_as_seen(mark).text for mark in marks), lexicon.language)
-    corrected = [] if all(mark.best.leads for mark in marks) else [seen]
-    key = "".join(mark.letter.key for mark in marks)
-    completions = lexicon.completions(key, MAX_OFFERS) if len(marks) > 1 else []
+    seen = write((_as_seen(token).text for token in tokens), lexicon.language)
+    corrected = [] if all(token.best.leads for token in tokens) else [seen]
+    key = "".join(token.letter.key for token in tokens)
+    completions = lexicon.completions(key, MAX_OFFERS) if len(tokens) > 1 else []
     offers = [
         offer
-        for offer in dict.fromkeys([*close, *number, *corrected, *rivals[:1], *completions, *rivals])
+        for offer in dict.fromkeys([*close, *number, *corrected, *completions, *rivals])
         if offer not in (text, "") and not lexicon.is_barred(offer)
     ]
     return [Guess(offer) for offer in offers[:MAX_OFFERS]], bool(offers) and offers[0] in close

@@ -1,6 +1,6 @@
-"""The beam search. Every score is in nats against the path on which nobody signs, which stays at 0.
+"""The beam search. Every score is in nats against the route on which nobody signs, which stays at 0.
 
-A path is in one of three states: between words, holding a sign, or between two signs of a word.
+A route is in one of three states: between words, holding a sign, or between two signs of a word.
 """
 
 import math
@@ -30,28 +30,28 @@ class Candidate(NamedTuple):
     moment: Moment
 
 
-class Mark(NamedTuple):
-    """A sign on a path."""
+class Token(NamedTuple):
+    """A sign on a route."""
 
     letter: Letter
     since_s: float
     until_s: float
     best: Candidate  # its clearest step
 
-    def seen(self, candidate: Candidate) -> "Mark":
+    def seen(self, candidate: Candidate) -> "Token":
         best = candidate if candidate.probability > self.best.probability else self.best
-        return Mark(self.letter, self.since_s, candidate.moment.time_s, best)
+        return Token(self.letter, self.since_s, candidate.moment.time_s, best)
 
 
 class Closed(NamedTuple):
     spelling: Spelling
-    marks: tuple[Mark, ...]
+    tokens: tuple[Token, ...]
 
 
-class Path(NamedTuple):
+class Route(NamedTuple):
     score: float = 0.0
     words: tuple[Closed, ...] = ()
-    marks: tuple[Mark, ...] = ()  # of the open word
+    tokens: tuple[Token, ...] = ()  # of the open word
     key: str = ""
     listed_only: bool = False
     language: float = 0.0  # the part of the score that the open word has from the lexicon
@@ -63,12 +63,12 @@ class Path(NamedTuple):
 
     @property
     def letters(self) -> str:
-        return "".join(mark.letter.text for mark in self.marks)
+        return "".join(token.letter.text for token in self.tokens)
 
     @property
     def is_whole(self) -> bool:
         """Its open word is one sign, which no letter can follow."""
-        return bool(self.marks) and self.marks[0].letter.sign.role == "word"
+        return bool(self.tokens) and self.tokens[0].letter.sign.role == "word"
 
 
 class Beat(NamedTuple):
@@ -87,66 +87,66 @@ class Search:
     def __init__(self, lexicon: Lexicon, decoding: Decoding) -> None:
         self._lexicon, self._decoding = lexicon, decoding
 
-    def advance(self, paths: Iterable[Path], beat: Beat) -> Iterator[Path]:
+    def advance(self, routes: Iterable[Route], beat: Beat) -> Iterator[Route]:
         time_s, candidates = beat.time_s, beat.candidates
-        for path in paths:
-            if path.holding:
-                if path.holding != WHATEVER or beat.leaving:
-                    yield self._hold(path, beat)
-                yield path._replace(score=path.score + beat.leaving, holding="")
-                if path.marks:
-                    yield from self._turn_into_stroke(path, beat)
+        for route in routes:
+            if route.holding:
+                if route.holding != WHATEVER or beat.leaving:
+                    yield self._hold(route, beat)
+                yield route._replace(score=route.score + beat.leaving, holding="")
+                if route.tokens:
+                    yield from self._turn_into_stroke(route, beat)
                 continue
-            cost = min(beat.pausing, self._decoding.pause_cost - path.paused) * (
-                bool(path.marks) > path.waits
+            cost = min(beat.pausing, self._decoding.pause_cost - route.paused) * (
+                bool(route.tokens) > route.waits
             )
-            yield path._replace(score=path.score - cost, paused=path.paused + cost) if cost else path
-            entered = path._replace(score=path.score + beat.entering)
+            yield route._replace(score=route.score - cost, paused=route.paused + cost) if cost else route
+            entered = route._replace(score=route.score + beat.entering)
             for candidate in candidates.values():
                 yield from self.begin(entered, candidate, time_s, time_s, beat.alive)
 
-    def _hold(self, path: Path, beat: Beat) -> Path:
-        if path.holding == WHATEVER:
+    def _hold(self, route: Route, beat: Beat) -> Route:
+        if route.holding == WHATEVER:
             gain = max((each.gain for each in beat.candidates.values()), default=beat.otherwise)
-            return path._replace(score=path.score + gain)
-        if (candidate := beat.candidates.get(path.holding)) is None:
-            return path._replace(score=path.score + beat.otherwise)
-        return path._replace(
-            score=path.score + candidate.gain,
-            marks=(*path.marks[:-1], path.marks[-1].seen(candidate)),
-            alive=path.alive or beat.alive,
+            return route._replace(score=route.score + gain)
+        if (candidate := beat.candidates.get(route.holding)) is None:
+            return route._replace(score=route.score + beat.otherwise)
+        return route._replace(
+            score=route.score + candidate.gain,
+            tokens=(*route.tokens[:-1], route.tokens[-1].seen(candidate)),
+            alive=route.alive or beat.alive,
             signed_s=beat.time_s,
         )
 
-    def _turn_into_stroke(self, path: Path, beat: Beat) -> Iterator[Path]:
+    def _turn_into_stroke(self, route: Route, beat: Beat) -> Iterator[Route]:
         """A drawn letter begins as a still one, as J does as I."""
         for candidate in beat.candidates.values():
             sign = candidate.letters[0].sign
-            if sign.stroke and sign.shape == path.holding:
-                before = self.without_last_sign(path, keep_score=False)
-                yield from self.begin(before, candidate, path.marks[-1].since_s, beat.time_s, beat.alive)
+            if sign.stroke and sign.shape == route.holding:
+                before = self.without_last_sign(route, keep_score=False)
+                yield from self.begin(before, candidate, route.tokens[-1].since_s, beat.time_s, beat.alive)
 
     def begin(
-        self, path: Path, candidate: Candidate, since_s: float, time_s: float, alive: bool
-    ) -> Iterator[Path]:
+        self, route: Route, candidate: Candidate, since_s: float, time_s: float, alive: bool
+    ) -> Iterator[Route]:
         for letter in candidate.letters:
             is_silent = letter.listed_only and not letter.text
-            if (path.is_whole or letter.sign.role == "word") if path.marks else is_silent:
+            if (route.is_whole or letter.sign.role == "word") if route.tokens else is_silent:
                 continue
-            key, listed_only = path.key + letter.key, path.listed_only or letter.listed_only
-            language = self._language(key, listed_only, len(path.marks) + 1)
+            key, listed_only = route.key + letter.key, route.listed_only or letter.listed_only
+            language = self._language(key, listed_only, len(route.tokens) + 1)
             if language > -math.inf:
-                yield Path(
-                    path.score + candidate.gain + language - path.language,
-                    path.words,
-                    (*path.marks, Mark(letter, since_s, time_s, candidate)),
+                yield Route(
+                    route.score + candidate.gain + language - route.language,
+                    route.words,
+                    (*route.tokens, Token(letter, since_s, time_s, candidate)),
                     key,
                     listed_only,
                     language,
                     letter.sign.label,
                     0.0,
                     False,
-                    alive or (path.alive and bool(path.marks)),
+                    alive or (route.alive and bool(route.tokens)),
                     time_s,
                 )
 
@@ -158,52 +158,52 @@ class Search:
             decoding.language_weight * self._lexicon.beginning(key, listed_only) + decoding.sign_bonus * signs
         )
 
-    def without_last_sign(self, path: Path, keep_score: bool) -> Path:
-        marks = path.marks[:-1]
-        key = "".join(mark.letter.key for mark in marks)
-        listed_only = any(mark.letter.listed_only for mark in marks)
-        language = self._language(key, listed_only, len(marks))
-        score = path.score if keep_score else path.score + language - path.language
-        return path._replace(score=score, marks=marks, key=key, listed_only=listed_only, language=language)
+    def without_last_sign(self, route: Route, keep_score: bool) -> Route:
+        tokens = route.tokens[:-1]
+        key = "".join(token.letter.key for token in tokens)
+        listed_only = any(token.letter.listed_only for token in tokens)
+        language = self._language(key, listed_only, len(tokens))
+        score = route.score if keep_score else route.score + language - route.language
+        return route._replace(score=score, tokens=tokens, key=key, listed_only=listed_only, language=language)
 
-    def close(self, path: Path) -> list[Path]:
+    def close(self, route: Route) -> list[Route]:
         """Each way in which its open word can end now."""
-        if not path.marks:
-            return [path._replace(holding="") if path.holding else path]
-        decoding, letters = self._decoding, path.letters
-        if not path.alive:
+        if not route.tokens:
+            return [route._replace(holding="") if route.holding else route]
+        decoding, letters = self._decoding, route.letters
+        if not route.alive:
             return []
-        score = path.score + path.paused  # a pause after the word was no part of it
-        if not path.key:
-            word = Closed(Spelling(0.0, letters, True), path.marks)
-            return [Path(score - decoding.word_cost, (*path.words, word), signed_s=path.signed_s)]
-        score += decoding.sign_bonus * len(path.marks) - path.language - decoding.word_cost
-        score -= decoding.haste_weight * _haste(path.marks)
+        score = route.score + route.paused  # a pause after the word was no part of it
+        if not route.key:
+            word = Closed(Spelling(0.0, letters, True), route.tokens)
+            return [Route(score - decoding.word_cost, (*route.words, word), signed_s=route.signed_s)]
+        score += decoding.sign_bonus * len(route.tokens) - route.language - decoding.word_cost
+        score -= decoding.haste_weight * _haste(route.tokens)
         return [
-            Path(
+            Route(
                 score + decoding.language_weight * spelling.log_chance,
-                (*path.words, Closed(spelling, path.marks)),
-                signed_s=path.signed_s,
+                (*route.words, Closed(spelling, route.tokens)),
+                signed_s=route.signed_s,
             )
-            for spelling in self._lexicon.spellings(path.key, letters, path.listed_only)
+            for spelling in self._lexicon.spellings(route.key, letters, route.listed_only)
             # Nobody is made to swear by a correction.
-            if not self._lexicon.is_barred(spelling.text) or all(mark.best.leads for mark in path.marks)
+            if not self._lexicon.is_barred(spelling.text) or all(token.best.leads for token in route.tokens)
         ]
 
 
-def _haste(marks: Sequence[Mark]) -> float:
+def _haste(tokens: Sequence[Token]) -> float:
     """Among a slow speller's letters, a brief one is a shape that the hand only passed through."""
-    lengths_s = sorted(mark.until_s - mark.since_s for mark in marks)
-    half_pace_s = lengths_s[len(marks) // 2] / 2 if len(marks) > 2 else 0.0
+    lengths_s = sorted(token.until_s - token.since_s for token in tokens)
+    half_pace_s = lengths_s[len(tokens) // 2] / 2 if len(tokens) > 2 else 0.0
     return sum((half_pace_s - length_s) ** 2 for length_s in lengths_s if length_s < half_pace_s)
 
 
-def best_of_each(paths: Iterable[Path], count: int) -> list[Path]:
-    """Of paths that will fare alike from here, only the best can win. The last word's rivals are offers."""
-    best: dict[tuple[str, str, bool], Path] = {}
-    for path in sorted(paths, key=lambda path: -path.score):
-        text = path.key if path.marks or not path.words else path.words[-1].spelling.text
-        best.setdefault((text, path.holding, bool(path.marks)), path)
+def best_of_each(routes: Iterable[Route], count: int) -> list[Route]:
+    """Of routes that will fare alike from here, only the best can win. The last word's rivals are offers."""
+    best: dict[tuple[str, str, bool], Route] = {}
+    for route in sorted(routes, key=lambda route: -route.score):
+        text = route.key if route.tokens or not route.words else route.words[-1].spelling.text
+        best.setdefault((text, route.holding, bool(route.tokens)), route)
         if len(best) == count:
             break
     return list(best.values())

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from ishara.decoder.lexicon import Spelling
-from ishara.decoder.search import MEMORY_S, Candidate, Closed, Mark, Path
+from ishara.decoder.search import MEMORY_S, Candidate, Closed, Route, Token
 from ishara.hands.attention import LOST_S
 from ishara.packs.spotting import Spotting
 from ishara.readers.moments import Moment
@@ -22,50 +22,50 @@ class WordSigns:
     """Readings that agree add up to one sign, however long it is held or repeated."""
 
     def __init__(self) -> None:
-        self._runs: dict[str, Path] = {}
+        self._runs: dict[str, Route] = {}
         self._raised_s = self._seen_s = -math.inf
 
     def advance(
-        self, moment: Moment, spans: Sequence[Span], best_at: Callable[[float], Path | None]
-    ) -> list[Path]:
-        """The paths that end in a word sign now. `best_at` gives the best path of an earlier time."""
+        self, moment: Moment, spans: Sequence[Span], best_at: Callable[[float], Route | None]
+    ) -> list[Route]:
+        """The routes that end in a word sign now. `best_at` gives the best route of an earlier time."""
         if moment.hands.raised:
             if not 0 <= moment.time_s - self._seen_s < LOST_S:
                 self._raised_s = moment.time_s
             self._seen_s = moment.time_s
         if not spans:
             return []
-        runs: dict[str, Path] = {}
+        runs: dict[str, Route] = {}
         for since_s, candidates in spans:
             before = best_at(since_s)
             for label, candidate in candidates.items():
                 ways = [_prolong(self._runs[label], candidate)] if label in self._runs else []
                 ways += [self._begin(before, candidate, since_s)] if before else []
                 if ways := ways + ([runs[label]] if label in runs else []):
-                    runs[label] = max(ways, key=lambda path: path.score)
+                    runs[label] = max(ways, key=lambda route: route.score)
         self._runs = runs
         return list(runs.values())
 
-    def pass_over(self, path: Path) -> None:
-        """The signs under way have been dealt with, and go on from `path` without being written again."""
-        self._runs = dict.fromkeys(self._runs, path._replace(waits=True))
+    def pass_over(self, route: Route) -> None:
+        """The signs under way have been dealt with, and go on from `route` without being written again."""
+        self._runs = dict.fromkeys(self._runs, route._replace(waits=True))
 
-    def _begin(self, before: Path, candidate: Candidate, since_s: float) -> Path:
+    def _begin(self, before: Route, candidate: Candidate, since_s: float) -> Route:
         letter, spotting, time_s = candidate.letters[0], _spotting(candidate), candidate.moment.time_s
         word = Closed(
-            Spelling(0.0, letter.sign.written[0], True), (Mark(letter, since_s, time_s, candidate),)
+            Spelling(0.0, letter.sign.written[0], True), (Token(letter, since_s, time_s, candidate),)
         )
         # Hands that have long been up and made no sign belong to somebody who talks.
         gesturing_s = min(max(since_s - max(self._raised_s, before.signed_s) - LOST_S, 0), MEMORY_S)
         score = before.score + candidate.gain - spotting.cost - spotting.cost_per_gesturing_s * gesturing_s
-        return Path(score, (*before.words, word), signed_s=time_s)
+        return Route(score, (*before.words, word), signed_s=time_s)
 
 
-def _prolong(run: Path, candidate: Candidate) -> Path:
+def _prolong(run: Route, candidate: Candidate) -> Route:
     if run.waits:
         return run._replace(score=run.score + candidate.gain)
     *words, last = run.words
-    mark = last.marks[0].seen(candidate)
+    token = last.tokens[0].seen(candidate)
     # No sign takes this long, so going on adds nothing to it.
-    gain = candidate.gain if mark.until_s - mark.since_s < MEMORY_S else min(candidate.gain, 0)
-    return Path(run.score + gain, (*words, last._replace(marks=(mark,))), signed_s=mark.until_s)
+    gain = candidate.gain if token.until_s - token.since_s < MEMORY_S else min(candidate.gain, 0)
+    return Route(run.score + gain, (*words, last._replace(tokens=(token,))), signed_s=token.until_s)

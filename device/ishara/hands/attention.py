@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ishara.core.observation import Hand, Observation
 from ishara.hands.posture import Posture
 
+BELIEVED_PRESENCE = 0.83  # the landmark net can be nearly this sure of a neck or a fold of cloth
 UPRIGHT_DEG = 60
 # Shares of the picture's height. Some letters point down or sideways too, but higher up.
 HANGING_SHARE, LYING_SHARE = 0.68, 0.78
@@ -47,10 +48,12 @@ class _Followed:
         self.hand, self.posture, self._height_px = hand, posture, height_px
         self.first = self.shaped = self.rested = posture
         self.alive = False
+        self.believed = hand.presence >= BELIEVED_PRESENCE
         self.bystander = False  # it was up beside the signer
 
     def see(self, hand: Hand, posture: Posture) -> None:
         self.hand, self.posture = hand, posture
+        self.believed |= hand.presence >= BELIEVED_PRESENCE
         self.alive |= posture.moved(self.first) > TREMOR or posture.reshaped(self.first) > NEW_SHAPE
         if posture.reshaped(self.shaped) > NEW_SHAPE:
             self.shaped = self.rested = posture
@@ -118,7 +121,7 @@ class Attention:
         idle_since_s = None
         if self._signer in seen and self._signer.still_s >= IDLE_S:
             idle_since_s, self._signer, self._signed = self._signer.rested.time_s, None, None
-        seen = [each for each in seen if not self._is_idle(each)]
+        seen = [each for each in seen if each.believed and not self._is_idle(each)]
         near = [each for each in seen if each.posture.size_px >= min_size_px]
         first = self._choose([each for each in near if self._is_raised(each)], observation.time_s)
         if first is None:

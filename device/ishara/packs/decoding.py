@@ -9,14 +9,14 @@ Nats = Annotated[float, msgspec.Meta(ge=-100, le=100)]
 
 
 class Decoding(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """The fit starts from the defaults, which also serve a pack that has no spelling net."""
+    """The defaults serve a pack that has no spelling net, such as one of format 1."""
 
     signing_weight: Weight = 0.28  # of the odds that the hand is spelling at all
-    signing_bias: Nats = 1.4  # added to those odds
+    signing_bias: Nats = 0.7  # added to those odds
     sign_weight: Weight = 0.3  # of which sign it shows
     change_weight: Weight = 1.2  # of the odds that it has left one sign for the next
     pause_weight: Weight = 0.4  # of the odds against spelling, between the signs of a word
-    haste_weight: Weight = 6.0  # of the seconds, squared, by which a sign is briefer than half the pace
+    haste_weight: Weight = 8.0  # of the seconds, squared, by which a sign is briefer than half the pace
     language_weight: Weight = 0.5
     fresh_s: Weight = 0.3  # a hand that has not changed for this long says half as much that is new
     sign_bonus: Nats = 0.8

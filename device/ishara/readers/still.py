@@ -16,7 +16,7 @@ from ishara.readers.reading import Reading
 from ishara.readers.voting import Jury, StandIns
 
 STILL_SPEED = 2.2  # palm lengths a second, at which a hand is as likely to be moving as held
-BETWEEN_SHARE = 0.06  # of moving hands, which are on their way to the next sign
+BETWEEN_SHARE = 0.25  # of moving hands, which are on their way to the next sign
 
 
 class Classifier:
@@ -59,9 +59,9 @@ class StillReader:
         moves_px = np.hypot(*(after - before)[:, [WRIST, *TIPS], :2].T)
         if np.isnan(moves_px[0, 0]):  # it is just coming or going
             return []
-        # The second fastest point, since the tracker can slip on one.
         speed = float(
-            np.sort(np.nan_to_num(moves_px), axis=0)[-2].max() / palm_size(moment.points_px[:1])[0]
+            np.sort(np.nan_to_num(moves_px), axis=0)[-2:].mean(axis=0).max()
+            / palm_size(moment.points_px[:1])[0]
         ) / (2 * STEP_S)
         held = 1 / (1 + (speed / STILL_SPEED) ** 4)
         postures = moment.hands.postures

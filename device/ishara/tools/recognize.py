@@ -16,7 +16,7 @@ from ishara.core.observation import Observation
 from ishara.core.pipeline import Pipeline
 from ishara.decoder.script import write
 from ishara.dialogue.conversation import Conversation
-from ishara.hands.attention import choose_hands
+from ishara.hands.attention import BELIEVED_PRESENCE, choose_hands
 from ishara.inputs.cameras.files import is_photo, read_photo, read_video
 from ishara.packs.pack import Pack, by_sign_language
 from ishara.readers.reading import ranking
@@ -75,7 +75,7 @@ class Recognizer:
         return self._still_sign(file, self._photos.observe(read_photo(Path(file)), needs))
 
     def _still_sign(self, file: str, observation: Observation) -> Recognition:
-        if not observation.hands:
+        if not any(hand.presence >= BELIEVED_PRESENCE for hand in observation.hands):
             return Recognition(file)
         readings = [
             each.read(observation, choose_hands(observation, each.needs.hands))

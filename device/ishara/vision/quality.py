@@ -10,13 +10,13 @@ from ishara.core.observation import BONES, Floats, Frame, Pixels, Trouble
 from ishara.vision.nets.landmarks import Sighting
 from ishara.vision.region import Region
 
-JUDGE_EVERY_S = 0.1
+JUDGE_EVERY_S = 0.11  # not 0.1, which is in step with 50 Hz lamps at 30 frames a second
 LOOKS = 7  # a trouble must last for most of these: a quick hand is blurred, and a shadow may pass
 # Levels are of the brightest colour, from 0 to 255, so that dark skin in good light is bright enough.
 DARK_SCENE, DARK_HAND = 26, 34
 MIN_CONTRAST = 9
 MIN_SHARPNESS = 0.2  # the hand's fine detail over its coarse detail
-MAX_FLICKER = 0.05  # the change in a whole row's light from one frame to the next
+MAX_FLICKER = 0.04  # the change in a whole row's light from one frame to the next
 PATCH_PX = 64
 
 _BONE_ENDS = np.array(BONES).T

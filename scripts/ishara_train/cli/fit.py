@@ -38,6 +38,12 @@ clips_option = partial(click.option, multiple=True, type=click.Path(path_type=Pa
 @click.option(
     "--no-spelling", is_flag=True, help="Make no spelling net: quicker, but only for slow spellers."
 )
+@click.option(
+    "--effort",
+    type=click.FloatRange(0.05, 100),
+    default=1.0,
+    help="Train a spelling or word net this many times as long.",
+)
 @seed_option
 @json_option
 def command(
@@ -51,6 +57,7 @@ def command(
     spelled: tuple[Path, ...],
     silent: tuple[Path, ...],
     no_spelling: bool,
+    effort: float,
     seed: int,
     as_json: bool,
 ) -> None:
@@ -73,7 +80,8 @@ def command(
             language=language,
             signs=signs,
             base=base,
-            spelling_effort=0 if no_spelling else 1,
+            effort=effort,
+            spelling=not no_spelling,
             spelled=read_clips(spelled),
             silent=read_clips(silent),
         )

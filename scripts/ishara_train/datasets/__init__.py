@@ -24,9 +24,9 @@ from ishara_train.sample import Sample, mirror_landmarks
 
 __all__ = ["VARIANTS", "Dataset", "read_clips", "read_data", "read_samples"]
 
-Reader = Callable[[Path, Sequence[Entry], Dataset], None]
+FormatReader = Callable[[Path, Sequence[Entry], Dataset], None]
 
-READERS: dict[Reader, Iterable[str]] = {
+READERS: dict[FormatReader, Iterable[str]] = {
     read_tables: (".csv", ".tsv"),
     read_recordings: (takes.SUFFIX,),
     read_logs: (log_files.SUFFIX,),
@@ -35,7 +35,7 @@ READERS: dict[Reader, Iterable[str]] = {
     read_media: PHOTO_SUFFIXES | VIDEO_SUFFIXES,
 }
 # Published sets with a layout of their own, which claim their files first.
-DOWNLOADS: dict[Callable[[Path, Sequence[Entry]], list[Entry]], Reader] = {
+DOWNLOADS: dict[Callable[[Path, Sequence[Entry]], list[Entry]], FormatReader] = {
     find_bdsl47: read_bdsl47,
     find_wlasl: read_wlasl,
 }
@@ -90,7 +90,7 @@ def read_clips(paths: Sequence[str | Path]) -> list[Sample]:
     return samples
 
 
-def _jobs(root: Path, seen: set[Path], notes: list[str]) -> list[tuple[Reader, Path, list[Entry]]]:
+def _jobs(root: Path, seen: set[Path], notes: list[str]) -> list[tuple[FormatReader, Path, list[Entry]]]:
     everything = find_files(root)
     # Paths may overlap, and no file may count twice.
     real = {folder: folder.resolve() for folder in {entry.path.parent for entry in everything}}
@@ -99,7 +99,7 @@ def _jobs(root: Path, seen: set[Path], notes: list[str]) -> list[tuple[Reader, P
     if everything and not entries:
         return []
     claimed = {entry: reader for find, reader in DOWNLOADS.items() for entry in find(root, entries)}
-    groups: dict[Reader | None, list[Entry]] = defaultdict(list)
+    groups: dict[FormatReader | None, list[Entry]] = defaultdict(list)
     for entry in entries:
         by_name = BY_NAME_ONLY.get(entry.suffix) if entry.path == root else None
         groups[claimed.get(entry) or _READER_OF.get(entry.suffix, by_name)].append(entry)

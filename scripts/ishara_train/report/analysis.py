@@ -18,7 +18,7 @@ MAX_LOOK_ALIKES = 8
 
 
 @dataclass(frozen=True)
-class Guess:
+class Prediction:
     truth: str
     label: str
     signer: str | None
@@ -34,15 +34,15 @@ class SignRow:
     samples: int
 
 
-def guesses_of(fitted: Fitted) -> list[Guess]:
+def guesses_of(fitted: Fitted) -> list[Prediction]:
     return [
-        Guess(each.sample.label, each.reading.label, each.sample.signer, each.reading.confidence)
+        Prediction(each.sample.label, each.reading.label, each.sample.signer, each.reading.confidence)
         for each in fitted.validation.outcomes
         if each.reading and each.sample.label != NONE
     ]
 
 
-def _measure(guesses: Sequence[Guess], average: str | None) -> tuple:
+def _measure(guesses: Sequence[Prediction], average: str | None) -> tuple:
     truths = [guess.truth for guess in guesses]
     # The micro average counts every guess, even of a sign that no held-out sample shows.
     labels = None if average == "micro" else sorted(set(truths))
@@ -51,17 +51,17 @@ def _measure(guesses: Sequence[Guess], average: str | None) -> tuple:
     )
 
 
-def average_row(name: str, guesses: Sequence[Guess], average: str) -> SignRow:
+def average_row(name: str, guesses: Sequence[Prediction], average: str) -> SignRow:
     precision, recall, f1, _ = _measure(guesses, average)
     return SignRow(name, precision, recall, f1, len(guesses))
 
 
-def by_sign(guesses: Sequence[Guess]) -> list[SignRow]:
+def by_sign(guesses: Sequence[Prediction]) -> list[SignRow]:
     labels = sorted({guess.truth for guess in guesses})
     return [SignRow(*row) for row in zip(labels, *_measure(guesses, None), strict=True)]
 
 
-def by_signer(guesses: Sequence[Guess]) -> list[SignRow]:
+def by_signer(guesses: Sequence[Prediction]) -> list[SignRow]:
     own = defaultdict(list)
     for guess in guesses:
         if guess.signer is not None:
@@ -71,11 +71,11 @@ def by_signer(guesses: Sequence[Guess]) -> list[SignRow]:
     )
 
 
-def confusions(guesses: Sequence[Guess]) -> Counter[tuple[str, str]]:
+def confusions(guesses: Sequence[Prediction]) -> Counter[tuple[str, str]]:
     return Counter((guess.truth, guess.label) for guess in guesses)
 
 
-def matrix_labels(guesses: Sequence[Guess]) -> list[str]:
+def matrix_labels(guesses: Sequence[Prediction]) -> list[str]:
     """Every sign, or as many as a page can show of those in the most mistakes."""
     mistakes = Counter[str]()
     for guess in guesses:
@@ -84,7 +84,7 @@ def matrix_labels(guesses: Sequence[Guess]) -> list[str]:
     return sorted(label for label, _ in mistakes.most_common(MAX_MATRIX_SIGNS))
 
 
-def look_alikes(guesses: Sequence[Guess]) -> list[tuple[str, str]]:
+def look_alikes(guesses: Sequence[Prediction]) -> list[tuple[str, str]]:
     """The pairs most often taken for each other, the one that suffers more first."""
     counts = confusions(guesses)
     pairs: dict[frozenset[str], tuple[str, str]] = {}
@@ -95,7 +95,7 @@ def look_alikes(guesses: Sequence[Guess]) -> list[tuple[str, str]]:
 
 
 def coverage_and_error(
-    guesses: Sequence[Guess], thresholds: Sequence[float]
+    guesses: Sequence[Prediction], thresholds: Sequence[float]
 ) -> tuple[np.ndarray, np.ndarray]:
     """At each threshold: the shares of all signs that are given, and that are given wrongly."""
     given = np.array([guess.confidence for guess in guesses]) >= np.array(thresholds)[:, None]

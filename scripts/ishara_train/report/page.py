@@ -56,7 +56,7 @@ def _learning_curves(history: Mapping[str, Sequence[float]]) -> list[Markup]:
     return plots
 
 
-def _coverage_plot(guesses: Sequence[analysis.Guess], threshold: float) -> Markup:
+def _coverage_plot(guesses: Sequence[analysis.Prediction], threshold: float) -> Markup:
     axes = _axes("Signs given", "Signs given wrongly")
     axes.plot(*analysis.coverage_and_error(guesses, np.linspace(0, 1, 201).tolist()), color=BLUE)
     chosen = analysis.coverage_and_error(guesses, [threshold])

@@ -38,7 +38,7 @@ def data(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def fitted(data):
-    (result,) = run("fit", data, "--out", data.parent / "new" / "mine")
+    (result,) = run("fit", data, "--out", data.parent / "new" / "mine", "--effort", 0.1)
     return result
 
 
@@ -68,7 +68,7 @@ def test_evaluate_scores_known_signs_and_counts_the_rest(fitted, tmp_path):
 def test_extending_needs_no_old_data_and_is_seeded(fitted, data, tmp_path):
     new = save_npz(tmp_path / "new.npz", "W", signers=["p3"], count=10)
     for name in ("one", "two"):
-        run("fit", new, "--extend", fitted["pack"], "--out", tmp_path / name, "--folds", 0)
+        run("fit", new, "--extend", fitted["pack"], "--out", tmp_path / name, "--folds", 0, "--effort", 0.1)
     # Not the files' bytes: Keras numbers its layers through the life of a process.
     one, two = (read_all(load_pack(tmp_path / name), read_samples([new])) for name in ("one", "two"))
     assert [each.reading.probabilities.tolist() for each in one] == [

@@ -20,9 +20,9 @@ from ishara.outputs.screen.panels import (
     Bar,
     Chart,
     Choices,
-    Hands,
     Mirror,
     Panel,
+    PicturedHands,
     Target,
     Text,
 )
@@ -99,10 +99,10 @@ class Composer:
             case "come_closer":
                 yield from self._prompt(prompts.come_closer, stage, "notice")
             case _ if view.staff == "confirm" and not view.control:
-                yield stage, Hands((("options", prompts.yes_call), ("undo", prompts.undo)))
+                yield stage, PicturedHands((("options", prompts.yes_call), ("undo", prompts.undo)))
             case "choice":
                 picture, words = self._beside_picture()
-                yield picture, Hands((("options", prompts.options),))
+                yield picture, PicturedHands((("options", prompts.options),))
                 yield from self._prompt(" / ".join(view.offers), words, "notice")
             case "text":
                 yield from self._words()
@@ -117,7 +117,7 @@ class Composer:
             yield self._stage, aside
             return
         picture, words = self._beside_picture()
-        yield picture, Hands((("raise", ""),))
+        yield picture, PicturedHands((("raise", ""),))
         yield from self._prompt(self._prompts.invitation, words)
 
     def _words(self) -> Placed:
@@ -129,7 +129,7 @@ class Composer:
             side = min(height, width // 3) if view.control else side
             area, badge = _split(area, width - side - layout.gap_px, layout.gap_px)
             if view.control:
-                yield badge, Hands(((GESTURES[view.control], ""),))
+                yield badge, PicturedHands(((GESTURES[view.control], ""),))
             else:
                 yield badge, Badge(view.held, taken=bool(view.held) and view.held_progress >= SURE_PROGRESS)
         latest = view.word or view.message or view.spoken
@@ -158,7 +158,7 @@ class Composer:
         self._counter = f"{view.chosen_option + 1}/{len(view.menu)}"
         if not self._layout.footer:
             picture, area = self._beside_picture()
-            yield picture, Hands((("choose", ""),))
+            yield picture, PicturedHands((("choose", ""),))
         yield area, Choices(texts, view.chosen_option - first, slots)
 
     def _reply(self) -> Placed:
@@ -209,22 +209,22 @@ class Composer:
             fill: Paint = "alarm" if self._view.clear_in_s is not None else "notice"
             yield self._layout.bar, Bar(round(min(share, 1) * _size(self._layout.bar)[0]), fill)
 
-    def _controls(self) -> Hands:
+    def _controls(self) -> PicturedHands:
         named = (("undo", self._prompts.undo), ("options", self._prompts.options))
-        return Hands(named, GESTURES.get(self._view.control, ""))
+        return PicturedHands(named, GESTURES.get(self._view.control, ""))
 
-    def _previews(self) -> list[Hands]:
-        return [Hands((("options", name),)) for name in content.menu_preview(self._view)]
+    def _previews(self) -> list[PicturedHands]:
+        return [PicturedHands((("options", name),)) for name in content.menu_preview(self._view)]
 
     def _footer(self) -> Placed:
         view, layout = self._view, self._layout
         if not layout.footer:
             return
         if view.menu:
-            yield layout.footer, Hands((("choose", self._hint),))
+            yield layout.footer, PicturedHands((("choose", self._hint),))
         elif layout.controls and self._offers():
             label, offers = _split(layout.footer, _size(layout.footer)[0] * 3 // 10, 0)
-            yield label, Hands((("options", self._prompts.offers),))
+            yield label, PicturedHands((("options", self._prompts.offers),))
             yield offers, Choices(view.offers, urgent=view.offers_urgent)
         elif turns := self._footer_turns():
             yield layout.footer, self._in_turn(turns)
@@ -234,7 +234,7 @@ class Composer:
         turns: list[Panel] = [Banner(Note(self._hint), filled=False)] if self._hint else []
         if self._layout.controls:
             return [*turns, *self._previews()]
-        offers: list[Panel] = [Hands((("options", offer),), "options") for offer in self._offers()]
+        offers: list[Panel] = [PicturedHands((("options", offer),), "options") for offer in self._offers()]
         turns = [*offers, *turns] if view.offers_urgent else [*turns, *offers]
         turns += map(Banner, content.notices(view))
         if self._subject in ("text", "invitation") and not self._counter and view.staff != "confirm":
@@ -254,5 +254,5 @@ class Composer:
             yield inset(cell, layout.gap_px // 4, 0), Banner(note)
         yield layout.mirror, Mirror(view.skeletons, view.aspect)
         named = (("undo", prompts.undo), ("options", prompts.options), ("choose", prompts.choose))
-        yield layout.controls, Hands(named, GESTURES.get(view.control, "choose" if view.menu else ""))
+        yield layout.controls, PicturedHands(named, GESTURES.get(view.control, "choose" if view.menu else ""))
         yield layout.chart, Chart(self._signs, prompts.chart)

@@ -99,7 +99,7 @@ class Bar:
 
 
 @dataclass(frozen=True, slots=True)
-class Hands:
+class PicturedHands:
     """Hand controls, each with its name if it has one; beside the picture in a wide cell, else below it."""
 
     named: tuple[tuple[str, str], ...]

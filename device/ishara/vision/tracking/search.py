@@ -17,7 +17,7 @@ ALL_FOUND_S = 0.5  # someone nearer may still step in
 STILL_S = 2.0
 
 
-class Search:
+class PalmSearch:
     def __init__(self, frame: Frame, finder: PalmFinder) -> None:
         self._finder = finder
         self._motion = MotionMap(frame.bgr)

@@ -12,7 +12,7 @@ from ishara.vision.nets.store import read_network
 from ishara.vision.quality import PictureJudge
 from ishara.vision.region import Region
 from ishara.vision.touching import MIN_SECOND_HAND_SIZE, SECOND_HAND_APART, look_beside
-from ishara.vision.tracking.search import MIN_PALM_SCORE, Search
+from ishara.vision.tracking.search import MIN_PALM_SCORE, PalmSearch
 from ishara.vision.tracking.track import Track, prominence
 
 MIN_PRESENCE = 0.3  # a first look is badly framed; a hand that stays doubtful is soon dropped
@@ -68,7 +68,7 @@ class Tracker:
 
     def _start_afresh(self, frame: Frame) -> None:
         self._shape = frame.bgr.shape
-        self._search = Search(frame, self._palms)
+        self._search = PalmSearch(frame, self._palms)
         self._judge = PictureJudge()
         self._tracks: list[Track] = []
         self._lost: list[Track] = []

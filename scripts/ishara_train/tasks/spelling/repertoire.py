@@ -49,7 +49,7 @@ def real_clip(sample: Sample, doing: int = NOT_SPELLING) -> RealClip | None:
 
 
 @dataclass(frozen=True, eq=False)
-class Wardrobe:
+class ShapePool:
     """One draw of varied shapes, and where among them each label and each clip lies."""
 
     shapes: Shapes
@@ -72,7 +72,7 @@ class Repertoire:
         invented = replace(invented, labels=np.full(len(invented), INVENTED if real.any() else NONE))
         return replace(self, poses=self.poses + invented)
 
-    def wardrobe(self, rng: np.random.Generator, clips: Sequence[RealClip]) -> Wardrobe:
+    def pool(self, rng: np.random.Generator, clips: Sequence[RealClip]) -> ShapePool:
         parts, rows, count = [], {}, 0
         stroke_shapes = [sign.shape for sign in self.signs if sign.stroke]
         for label in np.unique(self.poses.labels).tolist():
@@ -86,7 +86,7 @@ class Repertoire:
             rows[label] = range(count, count := count + len(parts[-1]))
         starts = count + np.cumsum([0, *(len(clip.points) for clip in clips)])
         parts += [clip.points[:, : self.spec.hands] for clip in clips]
-        return Wardrobe(
+        return ShapePool(
             Shapes.of(np.concatenate(parts)),
             rows,
             dict(zip(clips, starts.tolist(), strict=False)),

@@ -20,14 +20,16 @@ from ishara.readers.evidence import Evidence
 from ishara.readers.moments import STEP_S, Moment
 from ishara_train.tasks.spelling.alignment import signs_for
 from ishara_train.tasks.spelling.animation import ABSENT, Footage
-from ishara_train.tasks.spelling.footage import film, open_stage, shoot
+from ishara_train.tasks.spelling.footage import film, open_board, shoot
 from ishara_train.tasks.spelling.repertoire import Repertoire
-from ishara_train.tasks.spelling.stage import Stage
+from ishara_train.tasks.spelling.storyboard import Storyboard
 from ishara_train.tasks.spelling.words import Speller, any_pace_s
 
 NAME_SHARE = 0.4
 OTHER_S_A_WORD = 2.5  # of movements that are no spelling
 FALSE_WORD_EDITS = 6  # saying nothing beats saying the wrong word
+# A spelling net has met far more movements that are no spelling than a still net, and is the stricter.
+START = Decoding(signing_bias=1.4)
 STEP = 1.35
 # Synthesised streams are tidier than real ones, so a weight moves only for a clear gain, and not far.
 MIN_GAIN, MAX_STEPS = 0.03, 2
@@ -42,7 +44,7 @@ class Stream:
     steps: list[tuple[Moment, list[Evidence]]]
 
 
-def _texts(stage: Stage, repertoire: Repertoire, pack: Pack) -> Iterator[list[int]]:
+def _texts(board: Storyboard, repertoire: Repertoire, pack: Pack) -> Iterator[list[int]]:
     """Listed words by their share of the list, and names made of two halves of such words."""
     language = pack.manifest.language
     spelling = [place for place, sign in enumerate(repertoire.signs) if sign.role in ("letter", "digit")]
@@ -52,11 +54,11 @@ def _texts(stage: Stage, repertoire: Repertoire, pack: Pack) -> Iterator[list[in
     while True:
         text = None
         if words is not None:
-            first, second = words.key_at(stage.random()), words.key_at(stage.random())
+            first, second = words.key_at(board.random()), words.key_at(board.random())
             with suppress(IsharaError):
-                key = first[:4] + second[-2:] if stage.chance(NAME_SHARE) else first
+                key = first[:4] + second[-2:] if board.chance(NAME_SHARE) else first
                 text = signs_for(key, repertoire.signs, language)
-        yield text or stage.choices(spelling, k=stage.randint(2, 4))
+        yield text or board.choices(spelling, k=board.randint(2, 4))
 
 
 def _streams(footage: Footage, chances: Floats, pack: Pack, texts: Sequence[list[str]]) -> Iterator[Stream]:
@@ -73,14 +75,14 @@ def make_streams(
     repertoire: Repertoire, pack: Pack, read: Callable[[Floats], Floats], words: int, rng: np.random.Generator
 ) -> list[Stream]:
     """`read` gives the net's probabilities for each moment of some points."""
-    stage, _ = open_stage(repertoire, rng)
+    board, _ = open_board(repertoire, rng)
     texts = []
-    for _, signs in zip(range(words), _texts(stage, repertoire, pack), strict=False):
-        pace_s = any_pace_s(stage)
-        Speller(stage, repertoire, pace_s).spell(signs)
+    for _, signs in zip(range(words), _texts(board, repertoire, pack), strict=False):
+        pace_s = any_pace_s(board)
+        Speller(board, repertoire, pace_s).spell(signs)
         texts.append([repertoire.signs[sign].label for sign in signs])
     spelled, other = (
-        shoot(stage, repertoire, rng),
+        shoot(board, repertoire, rng),
         film(repertoire, words * OTHER_S_A_WORD, rng, spelling=False),
     )
     return [
@@ -103,8 +105,8 @@ def edits(streams: Sequence[Stream], pack: Pack, lexicon: Lexicon, decoding: Dec
 
 
 def fit_decoding(streams: Sequence[Stream], pack: Pack) -> Decoding:
-    """One weight after another, from the defaults, for as long as the streams are read clearly better."""
-    lexicon, best = Lexicon([pack], (), ()), Decoding()
+    """One weight after another, from the start, for as long as the streams are read clearly better."""
+    lexicon, best = Lexicon([pack], (), ()), START
     least = edits(streams, pack, lexicon, best)
     for name, start in asdict(best).items():
         for factor in (STEP, 1 / STEP):

@@ -32,7 +32,7 @@ def near_misses(rng: Rng, signs: Movements, donors: Movements) -> Changed:
         _frozen,
         _gesturing,
         _gesturing,
-        *[_waving] * 3,
+        *[_waving] * 4,
     )
     edges = np.linspace(0, len(signs), len(ways) + 1).astype(int)
     changed = [

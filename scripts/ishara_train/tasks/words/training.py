@@ -36,6 +36,7 @@ class SequenceArchitecture:
     learning_rate: float
     needs: Needs = Needs(hands=2, face=True)  # noqa: RUF009 (it is frozen)
     moving: bool = True
+    effort: float = 1.0
 
     def train(
         self, samples: Sequence[Sample], *, seed: int, watch: Sequence[Sample] = (), base: Pack | None = None
@@ -91,7 +92,7 @@ class SequenceArchitecture:
 
     def steps(self, label_count: int, extending: bool) -> int:
         """By the number of signs, not of clips: every batch is made afresh, so no clip is seen twice."""
-        return round((150 if extending else 400) * label_count**0.5)
+        return round((150 if extending else 400) * label_count**0.5 * self.effort)
 
 
 def _feed(batches: Batches, rng: Rng) -> Iterator[tuple[Floats, Floats]]:

@@ -9,18 +9,18 @@ import numpy as np
 from ishara.packs.manifest import NONE
 from ishara.readers.moments import STEP_S
 from ishara_train.tasks.spelling.animation import ABSENT, BETWEEN, NOT_SPELLING, NOWHERE, Key
-from ishara_train.tasks.spelling.repertoire import RealClip, Wardrobe
+from ishara_train.tasks.spelling.repertoire import RealClip, ShapePool
 
 Turn = tuple[float, float, float]
 UNTURNED = (0.0, 0.0, 0.0)
 
 
-class Stage(random.Random):
+class Storyboard(random.Random):
     """Also the source of chance: Python's own is far quicker than numpy's for single numbers."""
 
-    def dress(self, wardrobe: Wardrobe) -> "Stage":
-        self.wardrobe = wardrobe
-        shapes = wardrobe.shapes
+    def begin(self, pool: ShapePool) -> "Storyboard":
+        self.pool = pool
+        shapes = pool.shapes
         self._looks = np.hstack([shapes.bones[:, 0].reshape(len(shapes), -1), shapes.turns[:, 0] ** 2])
         self.keys = [Key(0.0, 0, 0, ABSENT, ABSENT, 0j, UNTURNED, 1.0, NOWHERE, 1.0)]
         return self
@@ -44,7 +44,7 @@ class Stage(random.Random):
 
     def shape(self, label: str, like: int | None = None, among: int = 1) -> int:
         """Of `among` shapes, the one most `like` another: one person's letters resemble each other."""
-        rows = self.choices(self.wardrobe.rows[label], k=among)
+        rows = self.choices(self.pool.rows[label], k=among)
         if like is None or among == 1:
             return rows[0]
         return rows[int(((self._looks[rows] - self._looks[like]) ** 2).sum(axis=1).argmin())]
@@ -92,7 +92,7 @@ class Stage(random.Random):
 
     def replay(self, clip: RealClip, speed: float, lead_in_s: float) -> None:
         """Goes on from where the hand is."""
-        first, origin = self.wardrobe.clip_starts[clip], self.last.place
+        first, origin = self.pool.clip_starts[clip], self.last.place
         places = (clip.points[:, :, 0, 0] + 1j * clip.points[:, :, 0, 1] + origin).tolist()
         for number, ((place, other), doing) in enumerate(zip(places, clip.doing.tolist(), strict=True)):
             way = BETWEEN if number == 0 and doing != NOT_SPELLING else doing
