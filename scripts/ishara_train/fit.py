@@ -46,7 +46,6 @@ class Options:
     spelled: Sequence[Sample] = ()  # clips whose label is the text that they spell
     others: Sequence[Sample] = ()  # clips of word signs, which a spelling net learns to pass over
     silent: Sequence[Sample] = ()  # clips of people who do not sign, which set the threshold for silence
-    beside: Sequence[Pack] = ()  # loaded with it while that is set
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -137,7 +136,7 @@ def fit(read: Callable[[Needs], Dataset], name: str, options: Options) -> Fitted
         )
         pack = add_spelling(pack, spelling, options.seed, base)
     if options.silent:
-        pack = quieten(pack, options.silent, options.beside)
+        pack = quieten(pack, options.silent)
     return Fitted(
         pack=pack,
         arch=arch,

@@ -8,7 +8,6 @@ import msgspec
 from ishara.core.errors import IsharaError
 from ishara.core.observation import Needs
 from ishara.packs.manifest import Score
-from ishara.packs.pack import load_packs
 from ishara_train.datasets import VARIANTS, Dataset, read_clips, read_data
 from ishara_train.datasets.labels import relabel, unify
 from ishara_train.fit import Fitted, Options, fit
@@ -38,7 +37,6 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     effort: float = 1.0
     others: tuple[str, ...] = ()  # clips that the spelling net learns to pass over
     silent: tuple[str, ...] = ()  # only counted, to set the threshold for silence
-    beside: tuple[str, ...] = ()  # the packs that are loaded with it meanwhile
     forms: tuple[Form, ...] = ()
     written: dict[str, str] = {}
     credit: tuple[str, ...] = ()
@@ -81,7 +79,6 @@ def follow(recipe: Recipe, name: str, data_folder: Path) -> tuple[Fitted, list[C
         effort=recipe.effort,
         others=read_clips([data_folder / path for path in recipe.others]),
         silent=read_clips([data_folder / path for path in recipe.silent]),
-        beside=load_packs(recipe.beside),
     )
     fitted = fit(lambda needs: read_recipe_data(recipe, data_folder, needs), name, options)
     checks: list[Check] = []

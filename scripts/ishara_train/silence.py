@@ -13,9 +13,10 @@ from ishara_train.console import say
 from ishara_train.measuring.streams import play
 from ishara_train.sample import Sample
 
-COST_STEP, DOUBT_STEP = 0.5, 0.75
+FALSE_WORDS_AN_HOUR = 1.0  # of each pack
+BIAS_STEP, DOUBT_STEP = 0.5, 0.75
 # Beyond these, silence would be bought by ignoring signers.
-MAX_COST_STEPS, MAX_DOUBT_STEPS = 3, 9
+MAX_BIAS_STEPS, MAX_DOUBT_STEPS = 5, 9
 
 
 def _stricter(pack: Pack, false_words: Sequence[Word]) -> Pack:
@@ -27,23 +28,22 @@ def _stricter(pack: Pack, false_words: Sequence[Word]) -> Pack:
         manifest = replace(manifest, spotting=replace(spotting, gesture_like=spotting.gesture_like | raised))
     else:
         old = manifest.decoding or Decoding()
-        decoding = replace(old, word_cost=old.word_cost + COST_STEP, pause_cost=old.pause_cost + COST_STEP)
+        decoding = replace(old, signing_bias=old.signing_bias - BIAS_STEP)
         manifest = replace(manifest, decoding=decoding)
     return Pack(manifest, pack.files)
 
 
-def quieten(pack: Pack, clips: Sequence[Sample], others: Sequence[Pack] = ()) -> Pack:
-    """`others` are loaded with it. Of the levels that leave the fewest false words, this is the lowest."""
-    spells = pack.manifest.spotting is None
+def quieten(pack: Pack, clips: Sequence[Sample]) -> Pack:
+    """Of the levels that leave the fewest false words, this is the lowest."""
+    hours = sum(clip.observations[-1].time_s - clip.observations[0].time_s for clip in clips) / 3600
     quietest, fewest = pack, None
-    for _ in range(1 + (MAX_COST_STEPS if spells else MAX_DOUBT_STEPS)):
-        played = {clip: play(Conversation([pack, *others], Settings()), clip.observations) for clip in clips}
-        heard = {clip: [word for word in played[clip].words if word.spelled == spells] for clip in clips}
+    for _ in range(1 + (MAX_DOUBT_STEPS if pack.manifest.spotting else MAX_BIAS_STEPS)):
+        heard = {clip: play(Conversation([pack], Settings()), clip.observations).words for clip in clips}
         false_words = [word for words in heard.values() for word in words]
         if fewest is None or len(false_words) < fewest:
             quietest, fewest = pack, len(false_words)
-        if not false_words:
+        if len(false_words) <= FALSE_WORDS_AN_HOUR * hours:
             break
         clips, pack = [clip for clip in clips if heard[clip]], _stricter(pack, false_words)
-    say(f"False words of its own kind, at the threshold for silence: {fewest}")
+    say(f"False words at the threshold for silence: {fewest}")
     return quietest

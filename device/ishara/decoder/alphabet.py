@@ -43,6 +43,12 @@ class Alphabet:
                 _letters(sign, pack, unseen=bool(sign.stroke) and sign.label not in read) for sign in signs
             ]
         self.labels = [letters[0].sign.label for letters in self.letters]
+        twins = twin_signs(list(labels))
+        self._digit_twins = [
+            (place, self.labels.index(twins[label].label))
+            for place, label in enumerate(self.labels)
+            if label in twins and self.letters[place][0].sign.role == "digit"
+        ]
 
     def scores(self, evidence: Sequence[Evidence]) -> Floats:
         """Each sign's probability, by its own pack."""
@@ -50,7 +56,14 @@ class Alphabet:
         for each in evidence:
             places, spread = self._spreads[each.pack]
             scores[places] = spread @ each.scores
+        # A net for ten digits has few rivals to weigh, so its 2 may as well be a K or a U. The letters' knows.
+        for digit, letter in self._digit_twins:
+            scores[digit] = min(scores[digit], scores[letter])
         return scores
+
+    def share_of(self, evidence: Evidence, scores: Floats) -> float:
+        """The probability that the hand shows any sign of this pack. Its twins count once."""
+        return min(float(evidence.scores.sum()), float(scores[self.of_pack(evidence.pack)].sum()))
 
     def of_pack(self, pack: Pack) -> slice:
         return self._spreads[pack][0]

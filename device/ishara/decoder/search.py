@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ishara.core.observation import Floats
 from ishara.decoder.alphabet import Alphabet, Letter
 from ishara.decoder.lexicon import Lexicon, Spelling
+from ishara.hands.attention import LOST_S
 from ishara.packs.decoding import Decoding
 from ishara.readers.moments import Moment
 
@@ -71,6 +72,19 @@ class Route(NamedTuple):
         return bool(self.tokens) and self.tokens[0].letter.sign.role == "word"
 
 
+class Beam(NamedTuple):
+    """Each list has the best route first."""
+
+    time_s: float
+    open: list[Route]
+    closed: list[Route]  # between words
+    ended: list[Route]  # all of them, were the signing to end here
+
+    @property
+    def best(self) -> Route:
+        return max([self.closed[0], *self.open[:1]], key=lambda route: route.score)
+
+
 class Beat(NamedTuple):
     """One step's evidence, as gains."""
 
@@ -81,6 +95,11 @@ class Beat(NamedTuple):
     leaving: float
     pausing: float  # a cost
     alive: bool
+    raised_s: float  # when the hands came up, or began to move
+
+    def gesturing_s(self, route: Route, until_s: float) -> float:
+        """Hands that have long been moving and made no sign belong to somebody who talks."""
+        return min(max(until_s - max(self.raised_s, route.signed_s) - LOST_S, 0), MEMORY_S)
 
 
 class Search:
@@ -97,11 +116,13 @@ class Search:
                 if route.tokens:
                     yield from self._turn_into_stroke(route, beat)
                 continue
-            cost = min(beat.pausing, self._decoding.pause_cost - route.paused) * (
-                bool(route.tokens) > route.waits
-            )
+            pauses = route.tokens and not route.waits
+            cost = min(beat.pausing, self._decoding.pause_cost - route.paused) if pauses else 0.0
             yield route._replace(score=route.score - cost, paused=route.paused + cost) if cost else route
-            entered = route._replace(score=route.score + beat.entering)
+            cost = (
+                0.0 if route.tokens else self._decoding.cost_per_gesturing_s * beat.gesturing_s(route, time_s)
+            )
+            entered = route._replace(score=route.score + beat.entering - cost)
             for candidate in candidates.values():
                 yield from self.begin(entered, candidate, time_s, time_s, beat.alive)
 
@@ -137,17 +158,15 @@ class Search:
             language = self._language(key, listed_only, len(route.tokens) + 1)
             if language > -math.inf:
                 yield Route(
-                    route.score + candidate.gain + language - route.language,
-                    route.words,
-                    (*route.tokens, Token(letter, since_s, time_s, candidate)),
-                    key,
-                    listed_only,
-                    language,
-                    letter.sign.label,
-                    0.0,
-                    False,
-                    alive or (route.alive and bool(route.tokens)),
-                    time_s,
+                    score=route.score + candidate.gain + language - route.language,
+                    words=route.words,
+                    tokens=(*route.tokens, Token(letter, since_s, time_s, candidate)),
+                    key=key,
+                    listed_only=listed_only,
+                    language=language,
+                    holding=letter.sign.label,
+                    alive=alive or (route.alive and bool(route.tokens)),
+                    signed_s=time_s,
                 )
 
     def _language(self, key: str, listed_only: bool, signs: int) -> float:

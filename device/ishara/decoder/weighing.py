@@ -8,6 +8,7 @@ import numpy as np
 from ishara.core.observation import Floats
 from ishara.decoder.alphabet import Alphabet
 from ishara.decoder.search import Beat, Candidate
+from ishara.hands.attention import LOST_S
 from ishara.packs.decoding import Decoding
 from ishara.readers.evidence import Evidence
 from ishara.readers.moments import STEP_S, Moment
@@ -20,6 +21,13 @@ def log_odds(pro: float, contra: float) -> float:
     return math.log((max(pro, 0) + FLOOR) / (max(contra, 0) + FLOOR))
 
 
+def _biased(evidence: Evidence) -> Evidence:
+    """Each pack has its own threshold between spelling and not."""
+    odds = math.exp((evidence.pack.manifest.decoding or Decoding()).signing_bias)
+    scale = odds / (1 + (odds - 1) * (float(evidence.scores.sum()) + evidence.between))
+    return Evidence(evidence.pack, evidence.scores * scale, evidence.between * scale)
+
+
 class Scales:
     """Frames of a hand that does not change say the same again, so each counts for less than the last.
 
@@ -29,21 +37,33 @@ class Scales:
     def __init__(self, alphabet: Alphabet, decoding: Decoding) -> None:
         self._alphabet, self._decoding = alphabet, decoding
         self._unchanged_s = self._holds = self._rests = 0.0
+        self._raised_s = self._seen_s = -math.inf
         self.scores: Floats = np.zeros(len(alphabet.letters))  # of the last moment
 
     def take_over(self, old: "Scales") -> None:
         self._unchanged_s, self._holds, self._rests = old._unchanged_s, old._holds, old._rests
+        self._raised_s, self._seen_s = old._raised_s, old._seen_s
 
     def weigh(self, moment: Moment, evidence: Sequence[Evidence]) -> Beat:
         decoding = self._decoding
+        if moment.hands.raised:
+            # A hand that waits without moving is as good as at rest.
+            if not 0 <= moment.time_s - self._seen_s < LOST_S or moment.hands.still_s > LOST_S:
+                self._raised_s = moment.time_s
+            self._seen_s = moment.time_s
+        evidence = [_biased(each) for each in evidence]
+        self.scores = self._alphabet.scores(evidence)
         # A pack takes other packs' signs for none, so the one that sees the most is believed.
-        holds = max((float(each.scores.sum()) for each in evidence), default=0.0)
-        spells = max((float(each.scores.sum()) + each.between for each in evidence), default=0.0)
+        shares = [self._alphabet.share_of(each, self.scores) for each in evidence]
+        holds = max(shares, default=0.0)
+        spells = max(
+            (share + each.between for share, each in zip(shares, evidence, strict=True)), default=0.0
+        )
         between, rests = spells - holds, max(1 - spells, 0)
         same = math.sqrt(holds * self._holds) + math.sqrt(rests * self._rests)
         self._unchanged_s, self._holds, self._rests = (self._unchanged_s + STEP_S) * same, holds, rests
         news = 1 / (1 + self._unchanged_s / decoding.fresh_s)
-        signing = news * (log_odds(spells, rests) + decoding.signing_bias)
+        signing = news * log_odds(spells, rests)
         holding = decoding.signing_weight * signing + decoding.change_weight * min(
             log_odds(holds, between), 0
         )
@@ -51,7 +71,6 @@ class Scales:
         def gain(probability: float) -> float:
             return holding + news * decoding.sign_weight * math.log(probability / (holds + FLOOR) + FLOOR)
 
-        self.scores = self._alphabet.scores(evidence)
         return Beat(
             moment.time_s,
             self._candidates(moment, self.scores, gain),
@@ -60,6 +79,7 @@ class Scales:
             leaving=decoding.change_weight * min(log_odds(1 - holds, holds), 0),
             pausing=decoding.pause_weight * max(-signing, 0),
             alive=moment.hands.alive and bool(moment.hands.raised),
+            raised_s=self._raised_s,
         )
 
     def weigh_span(self, moment: Moment, evidence: Evidence) -> dict[str, Candidate]:

@@ -1,13 +1,10 @@
 """Word signs in the search. One takes the place of whatever else was read during its span."""
 
-import math
 from collections.abc import Callable, Sequence
 
 from ishara.decoder.lexicon import Spelling
-from ishara.decoder.search import MEMORY_S, Candidate, Closed, Route, Token
-from ishara.hands.attention import LOST_S
+from ishara.decoder.search import MEMORY_S, Beat, Candidate, Closed, Route, Token
 from ishara.packs.spotting import Spotting
-from ishara.readers.moments import Moment
 
 Span = tuple[float, dict[str, Candidate]]  # when it began, and what it may be
 
@@ -23,16 +20,11 @@ class WordSigns:
 
     def __init__(self) -> None:
         self._runs: dict[str, Route] = {}
-        self._raised_s = self._seen_s = -math.inf
 
     def advance(
-        self, moment: Moment, spans: Sequence[Span], best_at: Callable[[float], Route | None]
+        self, beat: Beat, spans: Sequence[Span], best_at: Callable[[float], Route | None]
     ) -> list[Route]:
         """The routes that end in a word sign now. `best_at` gives the best route of an earlier time."""
-        if moment.hands.raised:
-            if not 0 <= moment.time_s - self._seen_s < LOST_S:
-                self._raised_s = moment.time_s
-            self._seen_s = moment.time_s
         if not spans:
             return []
         runs: dict[str, Route] = {}
@@ -40,7 +32,7 @@ class WordSigns:
             before = best_at(since_s)
             for label, candidate in candidates.items():
                 ways = [_prolong(self._runs[label], candidate)] if label in self._runs else []
-                ways += [self._begin(before, candidate, since_s)] if before else []
+                ways += [_begin(beat, before, candidate, since_s)] if before else []
                 if ways := ways + ([runs[label]] if label in runs else []):
                     runs[label] = max(ways, key=lambda route: route.score)
         self._runs = runs
@@ -50,15 +42,13 @@ class WordSigns:
         """The signs under way have been dealt with, and go on from `route` without being written again."""
         self._runs = dict.fromkeys(self._runs, route._replace(waits=True))
 
-    def _begin(self, before: Route, candidate: Candidate, since_s: float) -> Route:
-        letter, spotting, time_s = candidate.letters[0], _spotting(candidate), candidate.moment.time_s
-        word = Closed(
-            Spelling(0.0, letter.sign.written[0], True), (Token(letter, since_s, time_s, candidate),)
-        )
-        # Hands that have long been up and made no sign belong to somebody who talks.
-        gesturing_s = min(max(since_s - max(self._raised_s, before.signed_s) - LOST_S, 0), MEMORY_S)
-        score = before.score + candidate.gain - spotting.cost - spotting.cost_per_gesturing_s * gesturing_s
-        return Route(score, (*before.words, word), signed_s=time_s)
+
+def _begin(beat: Beat, before: Route, candidate: Candidate, since_s: float) -> Route:
+    letter, spotting, time_s = candidate.letters[0], _spotting(candidate), candidate.moment.time_s
+    word = Closed(Spelling(0.0, letter.sign.written[0], True), (Token(letter, since_s, time_s, candidate),))
+    gesturing_s = beat.gesturing_s(before, since_s)
+    score = before.score + candidate.gain - spotting.cost - spotting.cost_per_gesturing_s * gesturing_s
+    return Route(score, (*before.words, word), signed_s=time_s)
 
 
 def _prolong(run: Route, candidate: Candidate) -> Route:

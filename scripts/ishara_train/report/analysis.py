@@ -26,7 +26,7 @@ class Prediction:
 
 
 @dataclass(frozen=True)
-class SignRow:
+class SignFigures:
     name: str
     precision: float
     recall: float
@@ -51,17 +51,17 @@ def _measure(guesses: Sequence[Prediction], average: str | None) -> tuple:
     )
 
 
-def average_row(name: str, guesses: Sequence[Prediction], average: str) -> SignRow:
+def average_row(name: str, guesses: Sequence[Prediction], average: str) -> SignFigures:
     precision, recall, f1, _ = _measure(guesses, average)
-    return SignRow(name, precision, recall, f1, len(guesses))
+    return SignFigures(name, precision, recall, f1, len(guesses))
 
 
-def by_sign(guesses: Sequence[Prediction]) -> list[SignRow]:
+def by_sign(guesses: Sequence[Prediction]) -> list[SignFigures]:
     labels = sorted({guess.truth for guess in guesses})
-    return [SignRow(*row) for row in zip(labels, *_measure(guesses, None), strict=True)]
+    return [SignFigures(*row) for row in zip(labels, *_measure(guesses, None), strict=True)]
 
 
-def by_signer(guesses: Sequence[Prediction]) -> list[SignRow]:
+def by_signer(guesses: Sequence[Prediction]) -> list[SignFigures]:
     own = defaultdict(list)
     for guess in guesses:
         if guess.signer is not None:

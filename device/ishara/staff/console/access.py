@@ -15,7 +15,7 @@ _WELL_FORMED = re.compile(r"[\w-]{20,200}", re.ASCII)
 
 
 @dataclass(frozen=True)
-class Token:
+class AccessToken:
     value: str
     path: Path | None  # None where it could not be stored
 
@@ -25,24 +25,24 @@ class Token:
         return hmac.digest(self.value.encode(), b"metrics", "sha256").hex()[:32]
 
 
-def load_token(owner: str) -> Token:
+def load_token(owner: str) -> AccessToken:
     """Files are named for their owner, so that a cloned card makes a token of its own."""
     path = state_file(f"console-{owner}.token")
     stored = ""
     with suppress(OSError, ValueError):
         stored = path.read_text().strip()
     kept = bool(_WELL_FORMED.fullmatch(stored))
-    token = Token(stored if kept else secrets.token_hex(16), path)
+    token = AccessToken(stored if kept else secrets.token_hex(16), path)
     try:
         if not kept:
             store(path, f"{token.value}\n".encode())
         store(state_file(f"metrics-{owner}.token"), f"{token.for_metrics}\n".encode())
     except OSError:  # a read-only card must not stop the terminal
-        return token if kept else Token(token.value, None)
+        return token if kept else AccessToken(token.value, None)
     return token
 
 
-def announce(url: str, token: Token) -> None:
+def announce(url: str, token: AccessToken) -> None:
     if not is_journal(sys.stderr):
         line = f"Staff console: {url}?token={token.value}"
     elif token.path:

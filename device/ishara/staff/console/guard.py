@@ -11,7 +11,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from ishara.core.errors import IsharaError
-from ishara.staff.console.access import Token
+from ishara.staff.console.access import AccessToken
 
 REQUESTS_PER_S, BURST = 20, 200  # for each address; those with the token have an allowance of their own
 MAX_ADDRESSES = 1024
@@ -62,7 +62,7 @@ def _from_another_site(request: web.Request) -> bool:
 
 
 class Guard:
-    def __init__(self, token: Token, port: int, trust: Callable[[web.Request], None]) -> None:
+    def __init__(self, token: AccessToken, port: int, trust: Callable[[web.Request], None]) -> None:
         self._token, self._trust = token, trust
         self._cookie = f"ishara-{port}"  # a browser shares cookies between the ports of one host
         self._allowances: OrderedDict[tuple[str | None, bool], tuple[float, float]] = OrderedDict()

@@ -18,7 +18,7 @@ from aiohttp.http import HttpProcessingError
 from ishara.core.errors import IsharaError
 from ishara.outputs.tls import load_certificate
 from ishara.settings.console import ConsoleSettings, split_address
-from ishara.staff.console.access import Token, announce
+from ishara.staff.console.access import AccessToken, announce
 from ishara.staff.console.guard import HEADERS, Guard
 
 MAX_CONNECTIONS = 128
@@ -92,7 +92,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 class WebServer:
-    def __init__(self, settings: ConsoleSettings, token: Token, routes: Iterable[web.RouteDef]) -> None:
+    def __init__(self, settings: ConsoleSettings, token: AccessToken, routes: Iterable[web.RouteDef]) -> None:
         self._tls = None
         if settings.certificate_file:
             self._tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)

@@ -36,7 +36,7 @@ class Sitting(Line, frozen=True, tag="sitting"):
     takes_a_sign: int = 0
 
 
-class Moment(msgspec.Struct, frozen=True, omit_defaults=True):
+class StoredFrame(msgspec.Struct, frozen=True, omit_defaults=True):
     time_s: float
     hands: dict[int, HandPoints] = {}  # by identity
     face: FacePoints | None = None
@@ -49,7 +49,7 @@ class Take(Line, frozen=True, tag="take"):
     moving: bool
     width_px: Pixel
     height_px: Pixel
-    frames: Annotated[tuple[Moment, ...], Meta(min_length=1)]
+    frames: Annotated[tuple[StoredFrame, ...], Meta(min_length=1)]
 
     def observations(self) -> tuple[Observation, ...]:
         return tuple(
@@ -77,7 +77,7 @@ def _rounded(points: Floats) -> list:
 def make_take(signer: str, label: str, moving: bool, observations: list[Observation]) -> Take:
     first = observations[0]
     frames = tuple(
-        Moment(
+        StoredFrame(
             round(each.time_s - first.time_s, 3),
             {int(hand.identity): _rounded(hand.points) for hand in each.hands},
             _rounded(each.face.points) if each.face else None,

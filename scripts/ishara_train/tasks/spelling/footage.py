@@ -17,7 +17,7 @@ SCENES = {
     "spelled clip": 0.25,
     "talk": 0.16,
     "word sign": 0.13,
-    "point": 0.04,
+    "point": 0.06,
     "other clip": 0.06,
 }
 GESTURES = {"talk": gestures.talk, "word sign": gestures.word_sign}

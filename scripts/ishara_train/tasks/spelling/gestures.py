@@ -52,8 +52,8 @@ def point(board: Storyboard, sign: SignSpec) -> None:
     board.appear(shape, 0j, board.anywhere(2, 5) if board.chance(0.3) else NOWHERE, (dip, yaw, 0.0))
     for number in range(board.randint(2, 7)):
         x, y, z = board.any_turn(0.25)
-        place = beat * (number % 2) + board.anywhere(0, 0.2 if beat else 1.2)
-        board.move(board.spread(0.12, 0.6), NOT_SPELLING, place=place, turn=(dip + x, yaw + y, z))
+        place = beat * (number % 2) + (board.anywhere(0, 0.2) if beat else board.anywhere(0.3, 1.4))
+        board.move(board.spread(0.12, 0.5), NOT_SPELLING, place=place, turn=(dip + x, yaw + y, z))
 
 
 def word_sign(board: Storyboard) -> None:

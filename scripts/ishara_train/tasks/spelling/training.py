@@ -37,7 +37,7 @@ MOMENTS_A_SIGN = 80_000
 FIRST_SHARE = 0.45  # of the training, which some people are held out of, so that the weights suit strangers
 EXTENDING_SHARE = 0.3
 LEARNING_RATE, WEIGHT_DECAY, BATCH = 3e-3, 0.2, 4
-WORDS_A_SIGN = 3  # that the decoder's weights are fitted on
+WORDS_A_SIGN, MAX_WORDS = 3, 120  # that the decoder's weights are fitted on
 MAX_CLIPS = 1500  # of one kind
 RANGE_EXAMPLES = 300
 
@@ -125,7 +125,7 @@ def add_spelling(pack: Pack, data: SpellingData, seed: int, base: Pack | None = 
         course.network.start_from(memory.recall(pack).weights)
         kept, held = _hold_out(data.samples) if base is None else (data.samples, data.samples)
         course.teach(course.repertoire(kept), FIRST_SHARE, 1.0)
-        words = round(WORDS_A_SIGN * len(labels) * data.effort)
+        words = min(round(WORDS_A_SIGN * len(labels) * data.effort), MAX_WORDS)
         streams = make_streams(
             course.repertoire(held),
             pack,

@@ -26,10 +26,12 @@ from ishara_train.tasks.spelling.storyboard import Storyboard
 from ishara_train.tasks.spelling.words import Speller, any_pace_s
 
 NAME_SHARE = 0.4
-OTHER_S_A_WORD = 2.5  # of movements that are no spelling
+OTHER_S_A_WORD = 1.5  # of movements that are no spelling
 FALSE_WORD_EDITS = 6  # saying nothing beats saying the wrong word
-# A spelling net has met far more movements that are no spelling than a still net, and is the stricter.
-START = Decoding(signing_bias=1.4)
+# A spelling net has met many movements that are no spelling, so its word on that counts for more.
+START = Decoding(signing_weight=0.45, signing_bias=0.0, language_weight=0.55, word_cost=5.0, pause_cost=6.5)
+# Synthesised people cannot show how often real ones spell by chance.
+NOT_FITTED = ("signing_bias", "word_cost", "cost_per_gesturing_s")
 STEP = 1.35
 # Synthesised streams are tidier than real ones, so a weight moves only for a clear gain, and not far.
 MIN_GAIN, MAX_STEPS = 0.03, 2
@@ -109,7 +111,7 @@ def fit_decoding(streams: Sequence[Stream], pack: Pack) -> Decoding:
     lexicon, best = Lexicon([pack], (), ()), START
     least = edits(streams, pack, lexicon, best)
     for name, start in asdict(best).items():
-        for factor in (STEP, 1 / STEP):
+        for factor in () if name in NOT_FITTED else (STEP, 1 / STEP):
             for steps in range(1, MAX_STEPS + 1):
                 trial = replace(best, **{name: round(start * factor**steps, 2)})
                 if (found := edits(streams, pack, lexicon, trial)) >= least * (1 - MIN_GAIN):

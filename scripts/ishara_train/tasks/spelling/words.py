@@ -218,10 +218,10 @@ class Speller:
 def _pictured(board: Storyboard, stroke: str) -> tuple[float, float, float]:
     """People who learned from a chart draw nothing, but hold its picture: a leaning finger."""
     if stroke == "zigzag":
-        return board.gauss(0.1, 0.2), board.gauss(0, 0.3), board.choice([-1, 1]) * board.uniform(0.4, 0.8)
-    side = board.choice([-1, 1])
+        return board.gauss(0.1, 0.2), board.gauss(0, 0.3), board.choice([-1, 1]) * board.uniform(0.35, 0.8)
+    side = board.choice([-1, -1, 1])
     return (
         board.gauss(0, 0.2),
         -board.uniform(1.5, 6) * (side > 0),
-        side * board.uniform(0.8 if side > 0 else 0.45, 1.5),
+        side * board.uniform(0.8 if side > 0 else 0.35, 1.4),
     )

@@ -115,7 +115,7 @@ def _frozen(rng: Rng, signs: Movements, donors: Movements) -> Changed:
 
 
 def _gesturing(rng: Rng, signs: Movements, donors: Movements) -> Changed:
-    """As people talk: the sign's hand, slacker and turned, drifts and beats at random, often with the other."""
+    """As people talk: the sign's hand, slacker and turned, drifts and beats, often with the other."""
     count, steps = signs.present.shape[:2]
     held = signs[np.arange(count)]
     moves = _frozen(rng, held, donors)
