@@ -74,22 +74,24 @@ def main(context: click.Context) -> None:
     context.obj = Path(context.with_resource(tempfile.TemporaryDirectory()))
 
 
-@main.command(help="The default against --arch bdsl47, on the same rows.")
+@main.command(help="The default still net against --arch bdsl47, on the same rows.")
 @rows_option
 @click.pass_obj
 def paper(scratch: Path, rows: int) -> None:
     data = write_rows(scratch / "rows", rows)
-    default_s = fit("default", data, scratch / "default")
+    default_s = fit("default", data, scratch / "default", "--no-spelling")
     paper_s = fit("bdsl47", data, scratch / "paper", "--arch", "bdsl47")
     click.echo(f"The default takes {default_s / paper_s:.2f} of the paper's time.")
 
 
-@main.command(help="The default on these rows, and on ten times as many.")
+@main.command(help="The default still net on these rows, and on ten times as many.")
 @rows_option
 @click.pass_obj
 def scaling(scratch: Path, rows: int) -> None:
-    small_s = fit("default", write_rows(scratch / "small", rows), scratch / "small-pack")
-    large_s = fit("default", write_rows(scratch / "large", 10 * rows), scratch / "large-pack")
+    small_s = fit("default", write_rows(scratch / "small", rows), scratch / "small-pack", "--no-spelling")
+    large_s = fit(
+        "default", write_rows(scratch / "large", 10 * rows), scratch / "large-pack", "--no-spelling"
+    )
     click.echo(f"Ten times the rows take {large_s / small_s:.1f} times as long.")
 
 

@@ -30,6 +30,7 @@ from ishara_train.sample import Sample, with_picture
 
 class Conditions(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     labels: tuple[str, ...] = ()  # where given, the only ones to look at
+    relabel: dict[str, str] = {}  # puts the data's own mistakes right
     mirrored: bool = False
     # The rest are for videos and clips, which are played through the device's conversation.
     silent: bool = False  # none of them should make it speak
@@ -81,7 +82,7 @@ def check_pack(
     data = read_data(paths, needs, mirrored=conditions.mirrored, video_needs=video_needs)
     for note in data.notes:
         say(note)
-    samples = data.samples
+    samples = relabel(data.samples, conditions.relabel)
     if conditions.labels:
         samples = [
             each for each in require_labels(samples, conditions.labels) if each.label in conditions.labels

@@ -44,6 +44,7 @@ class StreamScores(msgspec.Struct, frozen=True, kw_only=True):
     characters: int
     character_error: float | None  # edits over the labels' characters
     exact_words: float | None
+    unspoken: float | None  # the share of those videos that gave no word at all
     median_delay_s: float | None
     silent_videos: int  # in which nothing should be spoken
     false_words: int  # spoken in those, or beyond the label's words in the others
@@ -112,7 +113,7 @@ def score_streams(
     written = {sign.label: sign.written[0] for pack in packs for sign in pack.manifest.signs if sign.written}
     playbacks, mistakes, edits, lengths = [], [], [], []
     delays_s: list[float] = []
-    false_words = 0
+    false_words = unspoken = 0
     for sample in samples:
         playback = play(Conversation(packs, Settings()), retime(sample.observations, speed, frames_per_s))
         playbacks.append(playback)
@@ -123,6 +124,7 @@ def score_streams(
             mistakes.append(Mistake(sample.origin, expected, text))
         if expected:
             edits.append(Levenshtein.distance(expected, text))
+            unspoken += not text
             lengths.append(len(expected))
             delays_s += playback.delays_s
     return StreamScores(
@@ -130,6 +132,7 @@ def score_streams(
         characters=sum(lengths),
         character_error=round(sum(edits) / sum(lengths), 4) if lengths else None,
         exact_words=round(edits.count(0) / len(edits), 4) if edits else None,
+        unspoken=round(unspoken / len(edits), 4) if edits else None,
         median_delay_s=round(statistics.median(delays_s), 3) if delays_s else None,
         silent_videos=len(samples) - len(lengths),
         false_words=false_words,
@@ -146,6 +149,7 @@ def describe_streams(scores: StreamScores) -> list[tuple[str, str]]:
         lines += [
             ("Character error", f"{scores.character_error:.1%} of {scores.characters:,} characters"),
             ("Exact words", f"{scores.exact_words:.1%} of {scores.videos:,} videos"),
+            ("Left unspoken", f"{scores.unspoken:.1%}"),
         ]
     if scores.median_delay_s is not None:
         lines.append(("Median delay to the screen", f"{scores.median_delay_s * 1000:.0f} ms"))

@@ -34,7 +34,9 @@ def write_card(fitted: Fitted, checks: Sequence[Check] = (), notes: str = "") ->
             fitted=fitted,
             pack=fitted.pack.manifest,
             signers={sample.signer for sample in fitted.samples} - {None},
-            size_kb=round(sum(len(fitted.pack.files[net.file]) for net in fitted.pack.manifest.nets) / 1000),
+            size_kb=round(
+                sum(len(fitted.pack.files[net.file]) for net in fitted.pack.manifest.all_nets) / 1000
+            ),
             credit=[*fitted.pack.manifest.credit, *word_credit],
             preview_below=PREVIEW_BELOW,
             checks=checks,

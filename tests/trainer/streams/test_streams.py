@@ -33,6 +33,11 @@ def test_character_error_exact_words_delay_and_false_words():
     assert dict(describe_streams(scores))["False words"] == "1 in 1.2 minutes"
 
 
+def test_words_that_go_unspoken_are_counted():
+    samples = [clip("gate", Visitor().spell("GATE")), clip("taxi", Visitor().move(2))]
+    assert score_streams([LETTERS], samples).unspoken == 0.5
+
+
 def test_silent_videos_have_no_character_error():
     scores = score_streams([LETTERS], [clip("gate", Visitor().spell("GATE"))], silent=True)
     assert (scores.character_error, scores.median_delay_s, scores.false_words) == (None, None, 1)

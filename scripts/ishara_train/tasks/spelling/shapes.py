@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from ishara.core.observation import TIPS, Floats
+from ishara.core.observation import MIDDLE_KNUCKLE, Floats
 from ishara_train.tasks.still.geometry import palm_axes, to_bones, transform
 
 # The tracker flattens depth, so a hand that was turned as it comes would be a sheet of paper.
@@ -65,9 +65,7 @@ def facing_camera(points: Floats, shares: Floats) -> Floats:
 
 
 def straightened(points: Floats) -> Floats:
-    """All leaning alike. A letter that a stroke begins in must, since leaning further pictures the stroke."""
-    tips = points[:, 0, list(TIPS), :2]
-    x, y = tips[np.arange(len(tips)), np.linalg.norm(tips, axis=2).argmax(axis=1)].T
-    lean_rad = np.arctan2(x, -y)
-    turns = Rotation.from_rotvec(np.outer(0.8 * (np.median(lean_rad) - lean_rad), [0, 0, 1]))
+    """Nearly upright. A letter that a stroke begins in must not lean, since leaning pictures the stroke."""
+    x, y = points[:, 0, MIDDLE_KNUCKLE, :2].T
+    turns = Rotation.from_rotvec(np.outer(-0.7 * np.arctan2(x, -y), [0, 0, 1]))
     return points @ turns.as_matrix().astype(np.float32).swapaxes(1, 2)[:, None]

@@ -31,7 +31,7 @@ FALSE_WORD_EDITS = 6  # saying nothing beats saying the wrong word
 # A spelling net has met many movements that are no spelling, so its word on that counts for more.
 START = Decoding(signing_weight=0.45, signing_bias=0.0, language_weight=0.55, word_cost=5.0, pause_cost=6.5)
 # Synthesised people cannot show how often real ones spell by chance.
-NOT_FITTED = ("signing_bias", "word_cost", "cost_per_gesturing_s")
+NOT_FITTED = ("signing_weight", "signing_bias", "word_cost", "cost_per_gesturing_s")
 STEP = 1.35
 # Synthesised streams are tidier than real ones, so a weight moves only for a clear gain, and not far.
 MIN_GAIN, MAX_STEPS = 0.03, 2

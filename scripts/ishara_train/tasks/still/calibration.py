@@ -12,7 +12,7 @@ from ishara.packs.thresholds import Thresholds
 from ishara.readers.reading import Reading
 from ishara_train.tasks.thresholds import MIN_READINGS, lowest_safe_level
 
-MAX_WRONG_SHARE = 0.025
+MAX_WRONG_SHARE = 0.03
 MAX_NON_SIGN_SHARE = 0.08
 # Where validation finds no fault, it has mostly shown that it was too easy, so neither may go very low.
 TEMPERATURES = (0.8, 4.0)
