@@ -96,7 +96,7 @@ def test_a_half_formed_letter_is_dropped_only_where_that_leaves_a_listed_word(st
 
 def test_a_pause_on_the_way_between_two_slow_letters_is_taken_back():
     visitor = Visitor().hold("B", 2).hold("E", 0.3).hold("A", 2).hold("R", 2)
-    assert visitor.lower().words == ["BAR"]
+    assert visitor.lower(7).words == ["BAR"]
 
 
 def test_a_quick_speller_who_lingers_on_one_letter_loses_none():

@@ -33,7 +33,7 @@ def test_a_word_sign_takes_back_the_letter_that_it_looked_like():
 
 def test_letters_outweigh_a_word_sign_that_is_only_glimpsed_in_them():
     assert sign(Visitor(BOTH).spell("CA"), "hello", shape="B", readings=2).lower().words == ["CAB"]
-    assert sign(Visitor(BOTH), "hello", shape="B", hold_s=2).lower().words == ["B"]
+    assert sign(Visitor(BOTH), "hello", shape="B", hold_s=2, readings=2).lower().words == ["B"]
 
 
 def test_close_signs_are_offered_and_never_guessed():

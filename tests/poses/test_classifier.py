@@ -43,7 +43,7 @@ def test_temperature_softens():
 
 def test_nets_are_fused_by_label_and_one_without_none_leaves_rejection_to_the_other():
     reading = read_fakes(({"A": 0.25, "B": 0.25, "none": 0.5}, {}), ({"B": 0.9, "A": 0.1}, {}))
-    assert reading.top(1) == (("B", 0.75),)
+    assert reading.top() == (("B", 0.75), ("A", 0.25))
     assert reading.confidence == pytest.approx(0.375)
 
 

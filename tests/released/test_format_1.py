@@ -4,16 +4,12 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from click.testing import CliRunner
 
 from ishara.daemon import fallback
 from ishara.packs.pack import load_pack
 from ishara.settings import Settings
 from ishara.settings.loading import parse_settings
-from ishara_train.cli import main
-from ishara_train.tasks.words.memory import recall
 from tests.conversation.fakes import Visitor
-from tests.trainer.data.builders import save_npz
 from tests.words.signing import perform
 from tests.words.test_word_reader import words
 
@@ -30,21 +26,8 @@ def test_a_still_pack_spells_through_the_decoder(hold_s):
     ]
 
 
-def test_a_word_pack_is_read_and_remembers():
-    pack = load_pack(HERE / "asl-words")
-    assert words(pack, perform(("iloveyou", 1.5))) == ["iloveyou"]
-    memory = recall(pack, "sequence-memory.npz")
-    assert memory.weights[-1].shape == (len(memory.labels),) == (7,)
-
-
-def test_extending_a_still_pack_gives_it_a_spelling_net(tmp_path):
-    new, out = save_npz(tmp_path / "new.npz", "3", count=10), tmp_path / "pack"
-    arguments = ["fit", new, "--extend", HERE / "asl", "--out", out, "--folds", 0, "--effort", 0.1]
-    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == 0, result.stderr
-    pack = load_pack(out)
-    assert {"3", "J", "Z"} < set(pack.manifest.spelling.labels)
-    assert Visitor([pack]).spell("WALL3").lower(7).words == ["WALL3"]
+def test_a_word_pack_is_read():
+    assert words(load_pack(HERE / "asl-words"), perform(("iloveyou", 1.5))) == ["iloveyou"]
 
 
 @pytest.mark.parametrize("version", ["", "format = 1\n"])

@@ -56,7 +56,7 @@ class Alphabet:
         for each in evidence:
             places, spread = self._spreads[each.pack]
             scores[places] = spread @ each.scores
-        # A net for ten digits has few rivals to weigh, so its 2 may as well be a K or a U. The letters' knows.
+        # A net for ten digits has few rivals, so its 2 may as well be a K or a U. The letters' net knows.
         for digit, letter in self._digit_twins:
             scores[digit] = min(scores[digit], scores[letter])
         return scores

@@ -88,7 +88,7 @@ class Decoder:
             [self._scribe.utter(now_s, self._scribe.as_chosen(words.pop(), offer))] if offer and words else []
         )
         utterances = [self._scribe.utter(now_s, word) for word in sure_ones(words)]
-        self.clear()
+        self._go_on_from(Route(signed_s=beam.best.signed_s))
         return utterances + chosen
 
     def clear(self) -> None:
@@ -108,9 +108,8 @@ class Decoder:
         if not (words := self._scribe.words_of(best)):
             return Guess("")
         *earlier, last = words
-        shorter = self._search.without_last_sign(
-            Route(best.score, tuple(earlier), last.tokens), keep_score=True
-        )
+        longer = Route(best.score, tuple(earlier), last.tokens, signed_s=beam.time_s)
+        shorter = self._search.without_last_sign(longer, keep_score=True)
         was_meant = len(beam.ended[0].words) == len(words)
         self._go_on_from(shorter, [] if was_meant or not shorter.tokens else beam.closed[:1])
         return guess_of(last.tokens[-1].letter.text, last.tokens[-1])

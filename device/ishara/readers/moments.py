@@ -28,12 +28,14 @@ class Sampler:
 
     def __init__(self) -> None:
         self._last: Moment | None = None  # the newest frame that has been used
-        self._next_s = -math.inf
+        self._next_s = self._frame_s = -math.inf
 
     def add(self, hands: Hands) -> list[Moment]:
         observation, last = hands.observation, self._last
         now = Moment(observation.time_s, stack_hands(observation, hands.raised, 2), hands)
-        if last is None or not 0 <= now.time_s - last.time_s < 2 * LOST_S:
+        # A camera that stalls says nothing of the hand, so it makes no moments.
+        stalled, self._frame_s = not 0 <= now.time_s - self._frame_s < LOST_S, now.time_s
+        if last is None or stalled:
             self._last, self._next_s = now, now.time_s + STEP_S
             return [now]
         gap_s, was_up = now.time_s - last.time_s, bool(last.hands.raised)
