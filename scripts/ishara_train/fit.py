@@ -77,7 +77,8 @@ def fit(read: Callable[[Needs], Dataset], name: str, options: Options) -> Fitted
     samples = _choose_samples(data.samples, options)
     labels = sorted({sample.label for sample in samples}, key=lambda label: (natural_order(label), label))
     arch = options.arch or _choose_architecture(samples, base)
-    description = describe(labels, options.language, base=base)
+    moving = moving_labels(samples) if arch == architectures.STILL_DEFAULT else ()
+    description = describe(labels, options.language, base, moving)
     say(f"Read {_census(samples)}. Training the '{arch}' architecture.")
 
     architecture = architectures.load(arch)

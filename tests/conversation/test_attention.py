@@ -112,6 +112,12 @@ def test_the_hands_of_a_photo():
     assert set(chosen(PHONE, 2)) == {signing, PHONE}
 
 
+def test_a_low_flat_hand_near_the_other_is_part_of_its_sign():
+    above = hand_at(points_of(SHAPES["D"]), 5 + 6.3j)
+    base = hand_at(points_of(SHAPES["H"]), 5 + 8.0j, identity=1)
+    assert choose_hands(Observation(0, 640, 480, (base, above)), 2) == (above, base)
+
+
 def spelling_beside(visitor, text, place, palm_px):
     """A neighbour's letters, a new one every 0.6 s."""
     send = visitor.send

@@ -100,7 +100,9 @@ def test_calling_staff_by_hand_needs_a_confirmation():
 
 
 def test_buttons():
-    visitor = Visitor().spell("TAXIS", 1.2).send(Press("undo")).move(1).send(Press("speak")).send(Press("speak"))
+    visitor = (
+        Visitor().spell("TAXIS", 1.2).send(Press("undo")).move(1).send(Press("speak")).send(Press("speak"))
+    )
     assert [speech.text for speech in visitor.of(Speech)] == ["taxi", "taxi"]
     assert visitor.move(1).spell("G").send(Press("clear")).lower().words == ["TAXI"]
     assert (visitor.view.word, visitor.view.message, visitor.view.spoken) == ("", "", "")

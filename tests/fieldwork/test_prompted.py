@@ -2,6 +2,7 @@ import pytest
 
 from ishara.core.errors import IsharaError
 from ishara.core.events import Speech, Trial, Visit, Word
+from ishara.packs.pack import load_packs
 from ishara.settings import Settings
 from ishara.settings.log import FieldTestSettings, LogSettings
 from ishara.tools.fieldwork.prompted import PromptedConversation
@@ -9,11 +10,11 @@ from tests.conversation.conftest import fake_nets  # noqa: F401
 from tests.conversation.fakes import DIGITS, LETTERS, Visitor
 
 
-def participant(detail="predictions", **test):
+def participant(detail="predictions", packs=(LETTERS, DIGITS), **test):
     visitor = Visitor(frames_per_s=15)
     log = LogSettings(folder="unopened", detail=detail)
     settings = Settings(log=log, field_test=FieldTestSettings(prompted=True, time_limit_s=6, **test))
-    visitor.conversation = PromptedConversation([LETTERS, DIGITS], settings)
+    visitor.conversation = PromptedConversation(packs, settings)
     return visitor
 
 
@@ -22,7 +23,8 @@ def begin(visitor):
 
 
 def test_each_sign_is_asked_for_once_a_round_and_nothing_is_spoken():
-    visitor = begin(participant(signs=("a", "V", "I", "J", "Z"), rounds=2, participant="P7"))
+    packs = load_packs(["asl", "asl-digits"])
+    visitor = begin(participant(packs=packs, signs=("a", "V", "I", "J", "Z"), rounds=2, participant="P7"))
     for number in range(1, 11):
         assert f"({number}/10)" in visitor.views[-1].instruction
         visitor.spell(visitor.views[-1].target_label).lower(2.5)

@@ -1,5 +1,6 @@
 """The shipped pack on made-up signers. They show that the logic works, and nothing about accuracy."""
 
+import gc
 import tracemalloc
 
 import numpy as np
@@ -38,7 +39,7 @@ def words(pack, observations):
 def test_a_sign_is_found_once_and_where_it_was_made(pack, how):
     (sign,), _ = spot(pack, perform(DOWN, ("please", 1.5), DOWN, **how))
     assert sign.label == "please"
-    assert 0.9 <= sign.began_s < sign.began_s + sign.delay_s <= 2.9
+    assert 0.9 <= sign.began_s < sign.began_s + sign.delay_s <= 3
 
 
 def test_a_sign_that_goes_on_is_given_once_without_waiting_for_its_end(pack):
@@ -80,12 +81,13 @@ def test_a_clock_that_goes_back_starts_afresh(pack):
 
 
 def test_memory_stays_flat_while_a_hand_stays_up(pack):
-    conversation, stream = Conversation([pack], Settings()), perform(("rise", 40), frames_per_s=15)
+    conversation, stream = Conversation([pack], Settings()), perform(("rise", 120), frames_per_s=15)
     tracemalloc.start()
     used = []
-    for half in (stream[:300], stream[300:]):
+    for half in (stream[:900], stream[900:]):
         for each in half:
             conversation.step(each.time_s, each)
+        gc.collect()
         used.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
     assert used[1] - used[0] < 30_000

@@ -28,7 +28,7 @@ def choices(word: Closed) -> list[Letter]:
 
 def _as_seen(token: Token) -> Letter:
     best = token.best
-    rivals = best.alphabet.of_pack(token.letter.pack)
+    rivals = best.alphabet.of_pack(best.letters[0].pack)
     return token.letter if best.leads else best.alphabet.letters[rivals][int(best.scores[rivals].argmax())][0]
 
 

@@ -1,9 +1,11 @@
 """Word signs in the search. One takes the place of whatever else was read during its span."""
 
+import math
 from collections.abc import Callable, Sequence
 
 from ishara.decoder.lexicon import Spelling
 from ishara.decoder.search import MEMORY_S, Beat, Candidate, Closed, Route, Token
+from ishara.hands.attention import LOST_S
 from ishara.packs.spotting import Spotting
 
 Span = tuple[float, dict[str, Candidate]]  # when it began, and what it may be
@@ -20,19 +22,23 @@ class WordSigns:
 
     def __init__(self) -> None:
         self._runs: dict[str, Route] = {}
+        self._seen_s = -math.inf
 
     def advance(
         self, beat: Beat, spans: Sequence[Span], best_at: Callable[[float], Route | None]
     ) -> list[Route]:
         """The routes that end in a word sign now. `best_at` gives the best route of an earlier time."""
-        if not spans:
+        if any(since_s < beat.time_s for since_s, _ in spans):
+            self._seen_s = beat.time_s
+        elif not spans or beat.time_s - self._seen_s < LOST_S:  # a lost hand may be back on its sign
             return []
         runs: dict[str, Route] = {}
         for since_s, candidates in spans:
             before = best_at(since_s)
             for label, candidate in candidates.items():
                 ways = [_prolong(self._runs[label], candidate)] if label in self._runs else []
-                ways += [_begin(beat, before, candidate, since_s)] if before else []
+                if before and not (ways and _ends_in(before, label)):  # one that goes on is one word
+                    ways.append(_begin(beat, before, candidate, since_s))
                 if ways := ways + ([runs[label]] if label in runs else []):
                     runs[label] = max(ways, key=lambda route: route.score)
         self._runs = runs
@@ -41,6 +47,10 @@ class WordSigns:
     def pass_over(self, route: Route) -> None:
         """The signs under way have been dealt with, and go on from `route` without being written again."""
         self._runs = dict.fromkeys(self._runs, route._replace(waits=True))
+
+
+def _ends_in(route: Route, label: str) -> bool:
+    return bool(route.words) and route.words[-1].tokens[0].letter.sign.label == label
 
 
 def _begin(beat: Beat, before: Route, candidate: Candidate, since_s: float) -> Route:

@@ -12,7 +12,7 @@ UPRIGHT_DEG = 60
 # Shares of the picture's height. Some letters point down or sideways too, but higher up.
 HANGING_SHARE, LYING_SHARE = 0.68, 0.78
 # Distances are in palm lengths.
-LOWERED = 2.5  # below the signing hand
+LOWERED = 2.5  # from the signing hand
 SAME_HAND, TOUCHING, ARMS_APART, ARMS_SPREAD = 0.7, 2.0, 6.0, 10.0
 TREMOR = 0.05  # a living hand soon strays this far, and a picture of one never does
 NEW_SHAPE, NEW_PLACE = 0.3, 1.5
@@ -89,7 +89,8 @@ class _Followed:
         return apart < TOUCHING or (apart < reach and self.posture.size_px > SAME_DISTANCE * first.size_px)
 
     def signs_with(self, first: Posture) -> bool:
-        return self.belongs_with(first) and (self.raised or first.moved(self.posture) < TOUCHING)
+        """A hand that lies low can still be the base of a sign, as in Indian J."""
+        return self.belongs_with(first) and (self.raised or first.moved(self.posture) < LOWERED)
 
 
 def _measure(observation: Observation, hand: Hand) -> Posture:

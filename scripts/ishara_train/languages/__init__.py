@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -26,8 +26,13 @@ class Description(NamedTuple):
     files: Mapping[str, bytes]
 
 
-def describe(labels: Iterable[str], hint: str | None = None, base: Pack | None = None) -> Description:
-    """`hint` is one of NAMES; without it the labels decide. An extended pack keeps all that `base` has."""
+def describe(
+    labels: Iterable[str], hint: str | None = None, base: Pack | None = None, moving: Collection[str] = ()
+) -> Description:
+    """`hint` is one of NAMES; without it the labels decide. An extended pack keeps all that `base` has.
+
+    A letter such as J is a stroke, unless the data has it and it is not among the `moving` labels.
+    """
     labels = [label for label in dict.fromkeys(labels) if label != NONE]
     profile = _choose_profile(labels, hint, base)
     signs = {sign.label: sign for sign in base.manifest.signs} if base else {}
@@ -35,8 +40,9 @@ def describe(labels: Iterable[str], hint: str | None = None, base: Pack | None =
     letters = {sign.written[0]: sign.label for sign in signs.values() if sign.role == "letter"}
     written = {sign.written[0] for sign in signs.values()}
     for companion in profile.companions:
-        if companion.shape in letters and companion.written[0] not in written:
-            signs[companion.label] = replace(companion, shape=letters[companion.shape])
+        label = letters.get(companion.written[0], companion.label)
+        if companion.shape in letters and (companion.written[0] not in written or label in moving):
+            signs[label] = replace(companion, label=label, shape=letters[companion.shape])
 
     language = base.manifest.language if base else profile.language
     files = {language.words_file: base.files[language.words_file]} if base and language.words_file else {}

@@ -157,3 +157,8 @@ def test_an_unknown_language_lists_the_known():
 def test_offensive_words_are_told_from_harmless_ones(code, barred, kept):
     assert [word for word in barred.split() if not is_offensive(word, code)] == []
     assert [word for word in kept.split() if is_offensive(word, code)] == []
+
+
+def test_a_letter_with_clips_is_still_a_stroke_and_one_with_photos_is_not():
+    signs = {sign.label: sign for sign in describe("dijz", "ASL", moving=["j"]).signs}
+    assert (signs["j"].shape, signs["j"].stroke, signs["z"].stroke) == ("i", "hook", "")

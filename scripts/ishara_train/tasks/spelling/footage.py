@@ -51,7 +51,7 @@ def film(repertoire: Repertoire, length_s: float, rng: np.random.Generator, spel
         if kind == "word":
             pace_s = any_pace_s(board)
             goes_on = before == "talk" and board.chance(STRAIGHT_ON_SHARE) and np.isnan(board.last.other)
-            Speller(board, repertoire, pace_s).spell(any_signs(board, len(repertoire.signs), pace_s), goes_on)
+            Speller(board, repertoire, pace_s).spell(any_signs(board, repertoire.signs, pace_s), goes_on)
         elif kind in clips:
             clip = board.choice(clips[kind])
             board.appear(board.pool.clip_starts[clip], 0j)

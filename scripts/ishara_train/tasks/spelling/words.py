@@ -10,6 +10,7 @@ from ishara_train.tasks.spelling.storyboard import UNTURNED, Storyboard
 
 # Seconds a letter, and how common: fluent signers, practised spellers, learners.
 PACES_S = {(0.14, 0.4): 0.55, (0.35, 0.9): 0.3, (0.9, 2.2): 0.15}
+STROKE_WEIGHT = 2.5  # a drawn letter has many more forms to learn than a held one
 FOREIGN = -1  # in place of a sign: a shape that another pack reads, such as a digit among letters
 
 
@@ -17,15 +18,15 @@ def any_pace_s(board: Storyboard) -> float:
     return board.spread(*board.choices(list(PACES_S), list(PACES_S.values()))[0])
 
 
-def any_signs(board: Storyboard, count: int, pace_s: float) -> list[int]:
+def any_signs(board: Storyboard, alphabet: Sequence[SignSpec], pace_s: float) -> list[int]:
     """At random, so that the net learns no language and favours no word."""
     signs: list[int] = []
+    weights = [STROKE_WEIGHT if sign.stroke else 1 for sign in alphabet]
     foreign_share = 0.3 * board.chance(0.15)
     for _ in range(board.randint(1, 3) if pace_s > 0.9 else board.randint(2, 8)):
         doubled = bool(signs) and board.chance(0.07) and signs[-2:] != [signs[-1]] * 2
-        signs.append(
-            signs[-1] if doubled else FOREIGN if board.chance(foreign_share) else board.randrange(count)
-        )
+        (sign,) = board.choices(range(len(alphabet)), weights)
+        signs.append(signs[-1] if doubled else FOREIGN if board.chance(foreign_share) else sign)
     return signs
 
 
@@ -164,7 +165,7 @@ class Speller:
         stroke_s = min(max(self._pace_s * board.uniform(1.2, 2.2), 0.3), board.uniform(0.7, 1.6))
         if clips and (not spec.stroke or board.chance(0.2)):
             board.replay(board.choice(clips), min(0.9 / stroke_s, 2.5), self._change_s)
-        elif board.chance(min(self._pace_s - 0.3, 0.7)):
+        elif board.chance(min(self._pace_s - 0.3, 0.5)):
             self._form(sign, self._stroke_shape(spec), _pictured(board, spec.stroke))
             board.move(hold_s, sign)
             return True
@@ -190,8 +191,12 @@ class Speller:
         board, start = self._board, self._board.last.place
         path = [complex(*point) for point in STROKES[stroke][1:]]
         if stroke == "hook":  # fluent signers twist the forearm, and hardly move it
-            twist = 0 if board.chance(0.25) else board.uniform(0.6, 1.2)
-            size = board.uniform(0, 0.7) if twist else board.uniform(0.6, 1.4)
+            twist = 0 if board.chance(0.4) else board.uniform(0.6, 1.2)
+            size = board.uniform(0, 0.7) if twist else board.uniform(0.6, 1.6)
+            # The stem may slant, and the hook be wide, narrow, or turn back to where it began.
+            slant, width = board.uniform(-0.3, 1), board.uniform(-0.7, 1.3)
+            path = [complex(slant * point.imag + width * point.real, point.imag) for point in path]
+            path = [point + board.anywhere(0, 0.25) for point in path]
             dip = board.uniform(0.6, 1.8)
             turns = [
                 (dip * 0.6, 0, -0.2),
@@ -200,7 +205,7 @@ class Speller:
                 (dip * board.random(), -2.1, 0.2),
             ]
         else:
-            twist, size, dip = board.random(), board.spread(0.4, 1.4), board.uniform(0, 1.2)
+            twist, size, dip = max(board.uniform(-0.5, 1), 0), board.spread(0.5, 1.6), board.uniform(0, 1.2)
             side = board.choice([1, 1, -1])
             path = [complex(point.real * side, point.imag) for point in path]
             turns = [(dip + 0.3 * point.imag, 0, 0.5 * point.real) for point in path]
