@@ -63,9 +63,9 @@ def test_undo_a_pause_and_the_menu_work_through_the_camera():
 
 @pytest.mark.parametrize("frames_per_s", [15, 30])
 @pytest.mark.parametrize("hold_s", [0.1, 0.25, 2.5])
-@pytest.mark.parametrize("word", ["BOB", "FLIGHT", "BALL", "KOWALSKI"])
+@pytest.mark.parametrize("word", ["BOB", "FLIGHT", "BALL", "OKAFOR"])
 def test_a_word_at_any_pace(word, hold_s, frames_per_s):
-    visitor = Visitor(KIOSK, frames_per_s=frames_per_s).spell(word, hold_s).lower()
+    visitor = Visitor(KIOSK, frames_per_s=frames_per_s).spell(word, hold_s).lower(7)
     assert (visitor.words, visitor.signs) == ([word], word)
 
 
@@ -86,7 +86,7 @@ def test_the_charts_picture_of_j_counts(monkeypatch):
 
 
 def test_a_letter_is_on_the_screen_within_400_ms():
-    assert Visitor(KIOSK).spell("GA").hold("T", 0.4).view.word == "GAT"
+    assert Visitor(KIOSK).spell("CA").hold("B", 0.4).view.word == "CAB"
 
 
 @pytest.mark.parametrize("done", range(1, 4))

@@ -188,7 +188,7 @@ def test_lcd_is_sent_only_what_changed(start, lcd, monkeypatch):
     monkeypatch.setattr(worker, "REFRESH_S", 1000)
     screen, inbox = start(kind="st7789")
     wait_until(lambda: inbox.problem("display") is None)
-    before, later = panel.pixel_bytes, replace(VIEW, held_progress=0.9)
+    before, later = panel.pixel_bytes, replace(VIEW, held_progress=0.75)
     screen.publish((), later)
     wait_until(lambda: np.array_equal(panel.shown, expected((240, 240), later)))
     assert panel.pixel_bytes - before < 240 * 240 * 3 / 10

@@ -68,7 +68,10 @@ class Lexicon:
                 key, [each for each in self._patterns if len(each.text) == len(key)]
             )
             mixed = self._as_mix(key) * TURN_SHARE if any(map(str.isdigit, key)) else 0.0
-            free[write(letters, self.language)] = self._as_name(key + EDGE) + mixed
+            # Where the letters write a listed word, being a name too must not lift it above a commoner one.
+            text = write(letters, self.language)
+            commonest = max(known, key=known.__getitem__) if known[text] else text
+            free[commonest] = self._as_name(key + EDGE) + mixed
         chances = {text: known[text] + free[text] for text in {*known, *free}}
         found = [
             Spelling(math.log(chance), text, known[text] > 0) for text, chance in chances.items() if chance

@@ -47,9 +47,15 @@ def spelled_offers(
         if route.words and len(route.words) == len(best.words) and not is_word_sign(route.words[-1].tokens[0])
     }
     rivals = sorted((each for each in trailing if trailing[each] < OFFER_MARGIN), key=trailing.__getitem__)
+    signs = [token.letter.sign for token in tokens]
+    alike = [  # other listed words with the very same signs
+        word.spelling.text
+        for route in ended
+        for word in route.words[-1:]
+        if word.spelling.known and [token.letter.sign for token in word.tokens] == signs
+    ]
     close = [rival for rival in rivals if trailing[rival] < DOUBT_MARGIN]
     # A number made of twins, such as 10, can be had in no other way.
-    signs = [token.letter.sign for token in tokens]
     digits = [sign if sign.role == "digit" else twins.get(sign.label) for sign in signs]
     number = ["".join(sign.written[0] for sign in digits if sign)] if all(digits) else []
     # And the signs just as they were seen, so that a correction can be turned down.
@@ -59,7 +65,7 @@ def spelled_offers(
     completions = lexicon.completions(key, MAX_OFFERS) if len(tokens) > 1 else []
     offers = [
         offer
-        for offer in dict.fromkeys([*close, *number, *corrected, *completions, *rivals])
+        for offer in dict.fromkeys([*close, *number, *corrected, *alike, *completions, *rivals])
         if offer not in (text, "") and not lexicon.is_barred(offer)
     ]
     return [Guess(offer) for offer in offers[:MAX_OFFERS]], bool(offers) and offers[0] in close

@@ -67,6 +67,10 @@ class Route(NamedTuple):
         return "".join(token.letter.text for token in self.tokens)
 
     @property
+    def sign_count(self) -> int:
+        return len(self.tokens) + sum(len(word.tokens) for word in self.words)
+
+    @property
     def is_whole(self) -> bool:
         """Its open word is one sign, which no letter can follow."""
         return bool(self.tokens) and self.tokens[0].letter.sign.role == "word"
@@ -82,7 +86,10 @@ class Beam(NamedTuple):
 
     @property
     def best(self) -> Route:
-        return max([self.closed[0], *self.open[:1]], key=lambda route: route.score)
+        """Once the hand has stopped spelling, its signs are read as whole words, as they would be said."""
+        leader, ended = max([self.closed[0], *self.open[:1]], key=lambda route: route.score), self.ended[0]
+        stopped = leader.holding == WHATEVER or (leader.paused and not leader.holding)
+        return ended if stopped and ended.sign_count == leader.sign_count else leader
 
 
 class Beat(NamedTuple):

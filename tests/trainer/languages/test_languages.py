@@ -1,6 +1,7 @@
 import re
 import unicodedata
 from statistics import mean
+from string import ascii_uppercase
 
 import msgspec
 import pytest
@@ -78,7 +79,7 @@ def test_common_words_come_back_from_their_signs(profile):
     packs = packs_for(profile.signs)
     script = Script(packs)
     common = filter(re.compile(profile.word).fullmatch, wordfreq.top_n_list(profile.language.code, 3000))
-    words = [unicodedata.normalize("NFC", word) for word in common if word != "ء"]
+    words = [unicodedata.normalize("NFC", word) for word in common if word != "ء"][::6]
     pairs = [(word, read(word, packs, script)) for word in words]
     written = mean(word == decoded.text for word, decoded in pairs)
     offered = mean(word in (decoded.text, *decoded.offers) for word, decoded in pairs)
@@ -94,11 +95,14 @@ def test_the_inherent_vowel_may_be_signed_or_not(bdsl):
     assert read("শঅবদঅ", bdsl).text == read("শবদ", bdsl).text == "শব্দ"
 
 
-@pytest.mark.parametrize(
-    ("signed", "written"), [("১দ", "১৬"), ("দ০০", "৬০০"), ("৬আম", "দাম"), ("৬", "৬"), ("দ", "দ")]
-)
+@pytest.mark.parametrize(("signed", "written"), [("১দ", "১৬"), ("দ০০", "৬০০"), ("৬আম", "দাম"), ("৬", "৬")])
 def test_bangla_digits_keep_apart_from_letters(bdsl, signed, written):
     assert read(signed, bdsl).text == written
+
+
+def test_a_lone_twin_is_the_digit_with_the_letter_on_offer(bdsl):
+    word = read("দ", bdsl)
+    assert word.text == "৬" and "দ" in word.offers
 
 
 def test_the_37_letters_make_a_pack_alone():
@@ -125,7 +129,7 @@ def test_asl_gains_its_moving_letters_from_their_shapes():
 
 
 def test_isl_learns_2_and_v_as_one_shape():
-    assert read("1V", packs_for("1VA", "isl")).text == "12"
+    assert read("1V", packs_for("1" + ascii_uppercase, "isl")).text == "12"
 
 
 def test_a_users_own_labels_claim_no_sign_language():

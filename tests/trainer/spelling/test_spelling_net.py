@@ -128,7 +128,8 @@ def fit(*arguments):
 def test_a_pack_learns_quick_spelling_from_stills_and_a_habit_from_spelled_clips(tmp_path):
     stills = save_npz(tmp_path / "stills.npz", "ABLW", count=12)
     habit = [
-        (text, Visitor().spell(text.replace("L", "Y"), 0.3).lower(0)) for text in ("BLA", "ALW", "WLB", "LAB")
+        (text, Visitor([load_pack("asl")]).spell(text.replace("L", "Y"), 0.3).lower(0))
+        for text in ("BLA", "ALW", "WLB", "LAB")
     ]
     spelled = save_clips(tmp_path / "spelled.npz", habit)
     result = fit(stills, "--spelled", spelled, "--out", tmp_path / "pack", "--folds", 0, "--effort", 0.6)
@@ -140,7 +141,7 @@ def test_a_pack_learns_quick_spelling_from_stills_and_a_habit_from_spelled_clips
 
 def test_spelled_data_that_cannot_be_used_is_refused_before_training(tmp_path):
     stills = save_npz(tmp_path / "stills.npz", "ABL")
-    clips = save_clips(tmp_path / "clips.npz", [("CAB", Visitor().spell("CAB"))])
+    clips = save_clips(tmp_path / "clips.npz", [("CAB", Visitor([load_pack("asl")]).spell("CAB"))])
     for options, cause in (
         ([clips], "No sign for 'C'"),
         ([stills], "one frame"),

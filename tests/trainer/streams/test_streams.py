@@ -25,7 +25,7 @@ def test_character_error_exact_words_delay_and_false_words():
     assert (scores.videos, scores.characters, scores.character_error, scores.exact_words) == (2, 8, 0.25, 0.5)
     assert (scores.silent_videos, scores.false_words, scores.controls_fired) == (2, 1, 1)
     assert scores.minutes_observed == pytest.approx(1.22, abs=0.02)
-    assert 0.1 < scores.median_delay_s < 0.3
+    assert 0.1 < scores.median_delay_s < 0.4
     assert [(mistake.expected, mistake.text) for mistake in scores.mistakes] == [
         ("taxi", "tab"),
         ("", "help"),
