@@ -79,7 +79,9 @@ def files(tmp_path):
     (tmp_path / "torn.jpg").write_bytes(cv2.imencode(".jpg", scene(HAND))[1].tobytes()[:900])
     (tmp_path / "text.mp4").write_text("no video")
     video = cv2.VideoWriter(str(tmp_path / "w.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 20, (640, 480))
-    for bgr in [scene()] * 3 + [scene(hand_px("W"))] * 30:
+    for bgr in [scene()] * 3 + [
+        scene(hand_px("W") + np.array([0, max(24 - 6 * n, 0), 0])) for n in range(30)
+    ]:
         video.write(bgr)
     video.release()
     return [

@@ -42,9 +42,12 @@ def spelled_offers(
     """With whether the first is about as likely as the word itself. `ended` has the best route first."""
     best = ended[0]
     trailing = {
-        route.words[-1].spelling.text: best.score - route.score
+        word.spelling.text: best.score - route.score
         for route in reversed(ended[1:])
-        if route.words and len(route.words) == len(best.words) and not is_word_sign(route.words[-1].tokens[0])
+        for word in route.words[-1:]
+        if len(route.words) == len(best.words) and not is_word_sign(word.tokens[0])
+        # A stutter that makes no word is not worth a place.
+        if word.spelling.known or len(word.tokens) <= len(tokens) or best.score - route.score < DOUBT_MARGIN
     }
     rivals = sorted((each for each in trailing if trailing[each] < OFFER_MARGIN), key=trailing.__getitem__)
     signs = [token.letter.sign for token in tokens]
@@ -55,9 +58,14 @@ def spelled_offers(
         if word.spelling.known and [token.letter.sign for token in word.tokens] == signs
     ]
     close = [rival for rival in rivals if trailing[rival] < DOUBT_MARGIN]
-    # A number made of twins, such as 10, can be had in no other way.
-    digits = [sign if sign.role == "digit" else twins.get(sign.label) for sign in signs]
-    number = ["".join(sign.written[0] for sign in digits if sign)] if all(digits) else []
+    # What twins make as digits alone or as letters alone, such as 10 or V, can be had in no other way.
+    kinds = [
+        [sign if sign.role == role else twins.get(sign.label) for sign in signs]
+        for role in ("digit", "letter")
+    ]
+    of_one_kind = [
+        "".join(sign.written[0] for sign in kind if sign) for kind in kinds if all(kind) and kind != signs
+    ]
     # And the signs just as they were seen, so that a correction can be turned down.
     seen = write((_as_seen(token).text for token in tokens), lexicon.language)
     corrected = [] if all(token.best.leads for token in tokens) else [seen]
@@ -65,7 +73,7 @@ def spelled_offers(
     completions = lexicon.completions(key, MAX_OFFERS) if len(tokens) > 1 else []
     offers = [
         offer
-        for offer in dict.fromkeys([*close, *number, *corrected, *alike, *completions, *rivals])
+        for offer in dict.fromkeys([*close, *of_one_kind, *corrected, *alike, *completions, *rivals])
         if offer not in (text, "") and not lexicon.is_barred(offer)
     ]
     return [Guess(offer) for offer in offers[:MAX_OFFERS]], bool(offers) and offers[0] in close

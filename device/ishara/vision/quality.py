@@ -15,7 +15,7 @@ LOOKS = 7  # a trouble must last for most of these: a quick hand is blurred, and
 # Levels are of the brightest colour, from 0 to 255, so that dark skin in good light is bright enough.
 DARK_SCENE, DARK_HAND = 26, 34
 MIN_CONTRAST = 9
-MIN_SHARPNESS = 0.2  # the hand's fine detail over its coarse detail
+MIN_SHARPNESS = 0.25  # the hand's fine detail over its coarse detail
 MAX_FLICKER = 0.04  # the change in a whole row's light from one frame to the next
 PATCH_PX = 64
 

@@ -55,7 +55,8 @@ class Log:
         )
         self._clock = WallClock()
         self._sequence = 0
-        self._health, self._space = PartReporter("log", post), PartReporter("log space", post)
+        self._health = PartReporter("log", post, begins_well=True)
+        self._space = PartReporter("log space", post, begins_well=True)
         self._lock = threading.Lock()  # guards all below; never held while syncing
         self._backlog: deque[bytes] = deque(maxlen=BACKLOG_LINES)
         self._descriptor: int | None = None
