@@ -89,7 +89,7 @@ class Beam(NamedTuple):
         """Once the hand has stopped spelling, its signs are read as whole words, as they would be said."""
         leader, ended = max([self.closed[0], *self.open[:1]], key=lambda route: route.score), self.ended[0]
         stopped = leader.holding == WHATEVER or (leader.paused and not leader.holding)
-        return ended if stopped and ended.sign_count == leader.sign_count else leader
+        return ended if stopped and ended.sign_count >= leader.sign_count else leader
 
 
 class Beat(NamedTuple):

@@ -107,8 +107,8 @@ def choose_hands(observation: Observation, count: int) -> tuple[Hand, ...]:
 
 
 class Attention:
-    def __init__(self, min_palm_share: float) -> None:
-        self.min_palm_share = min_palm_share
+    def __init__(self, min_palm_share: float, idle_s: float = IDLE_S) -> None:
+        self.min_palm_share, self._idle_s = min_palm_share, idle_s
         self._followed: list[_Followed] = []
         self._signer: _Followed | None = None
         self._signed: Posture | None = None  # where the signer's hand was last seen raised
@@ -120,7 +120,7 @@ class Attention:
             self._signer = self._signed = None
         seen = self._follow(observation)
         idle_since_s = None
-        if self._signer in seen and self._signer.still_s >= IDLE_S:
+        if self._signer in seen and self._signer.still_s >= self._idle_s:
             idle_since_s, self._signer, self._signed = self._signer.rested.time_s, None, None
         seen = [each for each in seen if each.believed and not self._is_idle(each)]
         near = [each for each in seen if each.posture.size_px >= min_size_px]
@@ -177,9 +177,9 @@ class Attention:
         posture = hand.posture
         if any(max(posture.moved(each), posture.reshaped(each)) < NEW_SHAPE for each in self._pictures):
             return True
-        if hand.still_s >= IDLE_S and not hand.alive:
+        if hand.still_s >= self._idle_s and not hand.alive:
             self._pictures.append(posture)
-        return hand.still_s >= IDLE_S
+        return hand.still_s >= self._idle_s
 
     @staticmethod
     def _may_be_picture(hand: _Followed, first: _Followed) -> bool:

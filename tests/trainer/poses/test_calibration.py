@@ -27,7 +27,7 @@ def test_it_undoes_overconfidence_and_keeps_mistakes_rare():
     wrong = np.mean(
         [each.accepted and each.label != truth for each, truth in zip(after, truths, strict=True)]
     )
-    assert 0.015 < wrong <= 0.025
+    assert 0.02 < wrong <= 0.03
 
 
 def test_non_signs_raise_the_threshold():

@@ -129,14 +129,14 @@ def test_a_pack_learns_quick_spelling_from_stills_and_a_habit_from_spelled_clips
     stills = save_npz(tmp_path / "stills.npz", "ABLW", count=12)
     habit = [
         (text, Visitor([load_pack("asl")]).spell(text.replace("L", "Y"), 0.3).lower(0))
-        for text in ("BLA", "ALW", "WLB", "LAB")
+        for text in ("BLA", "ALW", "WLB", "BLW")
     ]
     spelled = save_clips(tmp_path / "spelled.npz", habit)
     result = fit(stills, "--spelled", spelled, "--out", tmp_path / "pack", "--folds", 0, "--effort", 0.6)
     assert result.exit_code == 0, result.stderr
     pack = load_pack(tmp_path / "pack")
     assert pack.manifest.decoding
-    assert Visitor([pack]).spell("BALL", 0.15).lower().spell("BAWY", 0.3).lower(7).words == ["BALL", "BAWL"]
+    assert Visitor([pack]).spell("BLAW", 0.15).lower(7).spell("BAYW", 0.3).lower(7).words == ["BLAW", "BALW"]
 
 
 def test_spelled_data_that_cannot_be_used_is_refused_before_training(tmp_path):

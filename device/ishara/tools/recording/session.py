@@ -1,5 +1,6 @@
 """One signer at the camera: which take is next, and keeping those that are done."""
 
+import math
 from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
@@ -22,7 +23,8 @@ class Session:
         touching = not sitting.moving and any(net.hands > 1 for net in pack.manifest.nets)
         self.needs = Needs(hands=2, face=sitting.moving, touching=touching)
         self.view = View(pack)
-        self._attention = Attention(min_palm_share)
+        # A sign that is held for long must not count as lowered.
+        self._attention = Attention(min_palm_share, idle_s=math.inf)
         self._takes = [
             take
             for take in (read_recording(path).takes.values() if path.exists() else ())

@@ -12,6 +12,8 @@ from ishara.packs.language import Language
 from ishara.packs.manifest import SignSpec
 from ishara_train.tasks.spelling.animation import BETWEEN, NOT_SPELLING
 
+MAX_LEAST_MOMENTS = 5
+
 
 def signs_for(text: str, signs: Sequence[SignSpec], language: Language) -> list[int]:
     """The places among `signs` of those that spell the text."""
@@ -39,6 +41,9 @@ def align(log_chances: Floats, signs: Sequence[int]) -> NDArray[np.intp] | None:
     """What the hand does at each moment on the likeliest way through the signs; None if they do not fit."""
     states = np.full(2 * len(signs) + 1, BETWEEN)
     states[1::2], states[[0, -1]] = signs, NOT_SPELLING
+    # Each letter must last a while, or one in a form that the net has yet to learn would get a single moment.
+    least = np.clip(len(log_chances) // (3 * max(len(signs), 1)), 1, MAX_LEAST_MOMENTS)
+    states = np.repeat(states, np.where(states >= 0, least, 1))
     gains = log_chances[:, states]
     scores = np.full(len(states), -np.inf)
     scores[:2] = gains[0, :2]
