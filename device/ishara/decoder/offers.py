@@ -39,13 +39,16 @@ def spelled_offers(
     lexicon: Lexicon,
     twins: Mapping[str, SignSpec],
 ) -> tuple[list[Guess], bool]:
-    """With whether the first is about as likely as the word itself. `ended` has the best route first."""
+    """With whether the first is about as likely as the word itself. `ended` has the best route first.
+
+    Its routes all have as many words.
+    """
     best = ended[0]
     trailing = {
         word.spelling.text: best.score - route.score
         for route in reversed(ended[1:])
         for word in route.words[-1:]
-        if len(route.words) == len(best.words) and not is_word_sign(word.tokens[0])
+        if not is_word_sign(word.tokens[0])
         # A stutter that makes no word is not worth a place.
         if word.spelling.known or len(word.tokens) <= len(tokens) or best.score - route.score < DOUBT_MARGIN
     }

@@ -64,7 +64,7 @@ class Scribe:
             held=(held.letter.text or held.letter.sign.label) if held else "",
             held_progress=round(held.best.probability, 1) if held else 0.0,
             signed_s=best.signed_s,
-            signs=sum(len(word.tokens) for word in words),
+            signs=best.sign_count,
         )
 
     def as_chosen(self, word: Closed, offer: str) -> Closed:

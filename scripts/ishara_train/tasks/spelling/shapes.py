@@ -33,14 +33,6 @@ class Shapes:
         wrists = points[:, :, 0] - points[:, :1, 0]
         return cls(local.reshape(count, hands, 5, 4, 3), turns.reshape(count, hands, 4), wrists)
 
-    @classmethod
-    def join(cls, parts: list["Shapes"]) -> "Shapes":
-        return cls(
-            np.concatenate([part.bones for part in parts]),
-            np.concatenate([part.turns for part in parts]),
-            np.concatenate([part.wrists for part in parts]),
-        )
-
 
 def of_one_side(points: Floats) -> Floats:
     """Mirrors the hands in (N, 1, 21, 3) whose fingers curl as a left hand's do: a word keeps to one."""
