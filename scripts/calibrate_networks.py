@@ -1,6 +1,6 @@
 """Measures the activation statistics from which `ishara setup` quantizes the hand networks.
 
-Usage: python scripts/calibrate_networks.py DATA_FOLDER
+Usage: python scripts/calibrate_networks.py DATA_FOLDER [NET]...
 
 Ranges taken from close-ups alone give a palm net that silently finds nothing at kiosk distance, so the
 scenes are near, far, blurred, dark and empty.
@@ -21,7 +21,6 @@ from ishara.vision.nets.download import fetch_networks
 from ishara.vision.nets.graph import Graph
 from ishara.vision.nets.landmarks import SIDE_PX as LANDMARKS_SIDE_PX
 from ishara.vision.nets.landmarks import LandmarkReader
-from ishara.vision.nets.palms import SIDE_PX as PALM_SIDE_PX
 from ishara.vision.nets.palms import PalmFinder
 from ishara.vision.nets.prepare import float_graph
 from ishara.vision.nets.quantize import HIGH, LOW, Statistics, statistics_file
@@ -30,7 +29,7 @@ from ishara.vision.region import whole_frame
 PHOTOS = 120
 # The share of scenes whose every value fits the range. The palm net has rare, huge activations, and
 # covering them would coarsen all the rest.
-SCENE_QUANTILES = {"palm": 0.5, "landmarks": 0.9}
+SCENE_QUANTILES = {"palm": 0.5, "palm-window": 0.5, "landmarks": 0.9, "landmarks-lite": 0.9}
 
 
 def scenes(data: Path) -> list[Pixels]:
@@ -51,12 +50,12 @@ def crops(pictures: Sequence[Pixels], models: dict[str, bytes]) -> dict[str, lis
     found: dict[str, list[Pixels]] = {"palm": [], "landmarks": []}
     for picture in pictures:
         region = whole_frame(picture, 1.5 if max(picture.shape) < 400 else 1.0)
-        found["palm"].append(region.crop(picture, PALM_SIDE_PX, cv2.BORDER_CONSTANT))
+        found["palm"].append(region.crop(picture, palms.side_px, cv2.BORDER_CONSTANT))
         for palm in palms.find(picture, region, min_score=0.3)[:2]:
             found["landmarks"].append(
                 landmarks.read(picture, palm.hand).region.crop(picture, LANDMARKS_SIDE_PX)
             )
-    return found
+    return found | {"palm-window": found["palm"], "landmarks-lite": found["landmarks"]}
 
 
 def measure(model: bytes, inputs: Sequence[Pixels], quantile: float) -> Statistics:
@@ -85,12 +84,12 @@ def measure(model: bytes, inputs: Sequence[Pixels], quantile: float) -> Statisti
     return statistics
 
 
-def main(data: Path) -> None:
+def main(data: Path, nets: Sequence[str]) -> None:
     sources = fetch_networks()
     models = {name: float_graph(name, sources[name]).to_bytes() for name in SCENE_QUANTILES}
     inputs = crops(scenes(data), models)
-    for name, model in models.items():
-        statistics = measure(model, inputs[name], SCENE_QUANTILES[name])
+    for name in nets or models:
+        statistics = measure(models[name], inputs[name], SCENE_QUANTILES[name])
         np.savez_compressed(
             statistics_file(name),
             names=list(statistics),
@@ -100,4 +99,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), sys.argv[2:])

@@ -5,7 +5,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +15,14 @@ import cv2
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from ishara.core.observation import palm_length_px
-from ishara.inputs.cameras.files import VIDEO_SUFFIXES
+from ishara.core.observation import Pixels, palm_length_px
+from ishara.inputs.cameras.files import VIDEO_SUFFIXES, read_video
 from ishara.tools.bench import scenes
 from ishara.tools.bench.timing import slowest_wake_ms
 
 WORKER = Path(__file__).with_name("versus_worker.py")
 EMPTY_S = 20
-DAEMON_PACKS = ("asl", "asl,asl-digits,asl-words")
+DAEMON_PACKS = "asl,asl-digits,asl-words"
 
 
 def run_side(python: str | Path, side: str, videos: Sequence[Path]) -> dict[str, Any]:
@@ -49,12 +50,64 @@ def agreement(theirs: list[Any], ours: list[Any], raised_only: bool) -> tuple[fl
     return len(distances) / count, float(np.median(distances)), (sum(map(len, ours)) - len(distances)) / count
 
 
-def write_empty_scene(path: Path) -> None:
+def write_video(path: Path, frames: Iterable[Pixels]) -> Path:
     """Lossless, because a video codec would smooth the noise away."""
-    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"HFYU"), scenes.FRAMES_PER_S, scenes.SIZE_PX)
-    for frame in scenes.empty(EMPTY_S):
-        writer.write(frame.bgr)
+    first, *rest = frames
+    writer = cv2.VideoWriter(
+        str(path), cv2.VideoWriter.fourcc(*"HFYU"), scenes.FRAMES_PER_S, first.shape[1::-1]
+    )
+    for bgr in (first, *rest):
+        writer.write(bgr)
     writer.release()
+    return path
+
+
+def varied(frames: Sequence[Pixels]) -> dict[str, list[Pixels]]:
+    """The same signing quicker, blurred, and framed otherwise."""
+
+    def framed(zoom: float, turn_deg: float) -> list[Pixels]:
+        size_px = frames[0].shape[1::-1]
+        warp = cv2.getRotationMatrix2D((size_px[0] / 2, size_px[1] / 2), turn_deg, zoom)
+        quicker = (frames[int(number * 1.5)] for number in range(int(len(frames) / 1.5)))
+        return [cv2.warpAffine(bgr, warp, size_px, borderMode=cv2.BORDER_REPLICATE) for bgr in quicker]
+
+    return {
+        "twice as quick": [cv2.flip(bgr, 1) for bgr in frames[::2]],
+        "blurred": [
+            cv2.addWeighted(a, 0.5, b, 0.5, 0) for a, b in zip(frames[::2], frames[1::2], strict=False)
+        ],
+        "near": [cv2.flip(bgr, 1) for bgr in framed(1.5, 5)],
+        "far": framed(0.7, -5),
+    }
+
+
+def scenes_to_compare(data: Path, every: int, scratch: Path) -> Iterator[tuple[str, list[Path], int]]:
+    """Each with its videos and its number of hands."""
+    signing, spelling = (
+        sorted(path for path in (data / folder).rglob("*") if path.suffix in VIDEO_SUFFIXES)
+        for folder in ("video/signing", "check/asl-spelled-videos")
+    )
+    yield "Signing", signing[::every], 2
+    yield "Spelling", spelling[::every], 1
+    yield (
+        "Quick spelling",
+        [
+            write_video(
+                scratch / f"quick-{number}.avi", islice((each.bgr for each in read_video(video)), 0, None, 6)
+            )
+            for number, video in enumerate(spelling[::every])
+        ],
+        1,
+    )
+    yield (
+        "Signing that the tracker was not tuned on, varied",
+        [
+            write_video(scratch / f"{video.stem} {kind}.avi", frames)
+            for video in signing[1::2][::every]
+            for kind, frames in varied([frame.bgr for frame in read_video(video)]).items()
+        ],
+        2,
+    )
 
 
 def print_times(name: str, theirs: dict[str, Any], ours: dict[str, Any], more: str = "") -> None:
@@ -73,27 +126,28 @@ def print_times(name: str, theirs: dict[str, Any], ours: dict[str, Any], more: s
 @click.option("--every", default=1, help="Take every Nth video.")
 @click.option("--daemon/--no-daemon", default=True, help="Also play the videos to the daemon, in real time.")
 def main(data: Path, mediapipe_python: str, every: int, daemon: bool) -> None:
-    for name, folder, hands in (("Signing", "video/signing", 2), ("Spelling", "check/asl-spelled-videos", 1)):
-        videos = sorted(path for path in (data / folder).rglob("*") if path.suffix in VIDEO_SUFFIXES)[::every]
-        theirs, ours = (
-            run_side(mediapipe_python, "mediapipe", videos),
-            run_side(sys.executable, f"ishara:{hands}", videos),
+    def both_sides(videos: Sequence[Path], hands: int) -> tuple[dict[str, Any], dict[str, Any]]:
+        return run_side(mediapipe_python, "mediapipe", videos), run_side(
+            sys.executable, f"ishara:{hands}", videos
         )
-        found, distance, others = agreement(theirs["hands_px"], ours["hands_px"], raised_only=hands == 1)
-        extra = f", other hands {others:.1%}" if hands == 2 else ""
-        print_times(name, theirs, ours, f"; hands found {found:.1%}, distance {distance:.1%}{extra}")
-        for side, result in (("MediaPipe", theirs), ("Ishara", ours)):
-            start_ms = (result["first_frame_at_s"] - result["start_s"]) * 1000
-            click.echo(f"  {side}: first frame after {start_ms:.0f} ms, {result['peak_mb']:.0f} MB resident")
-        for packs in DAEMON_PACKS if daemon else ():
-            print_times(f"  Daemon with {packs}", theirs, run_side(sys.executable, f"daemon:{packs}", videos))
+
     with tempfile.TemporaryDirectory() as scratch:
-        write_empty_scene(empty := Path(scratch) / "empty.avi")
-        theirs, ours = (
-            run_side(mediapipe_python, "mediapipe", [empty]),
-            run_side(sys.executable, "ishara:1", [empty]),
+        for name, videos, hands in scenes_to_compare(data, every, Path(scratch)):
+            theirs, ours = both_sides(videos, hands)
+            found, distance, others = agreement(theirs["hands_px"], ours["hands_px"], raised_only=hands == 1)
+            extra = f", other hands {others:.1%}" if hands == 2 else ""
+            print_times(name, theirs, ours, f"; hands found {found:.1%}, distance {distance:.1%}{extra}")
+            for side, result in (("MediaPipe", theirs), ("Ishara", ours)):
+                start_ms = (result["first_frame_at_s"] - result["start_s"]) * 1000
+                click.echo(
+                    f"  {side}: first frame after {start_ms:.0f} ms, {result['peak_mb']:.0f} MB resident"
+                )
+            if daemon and videos[0].is_relative_to(data):
+                print_times("  Daemon", theirs, run_side(sys.executable, f"daemon:{DAEMON_PACKS}", videos))
+        empty = write_video(Path(scratch) / "empty.avi", (frame.bgr for frame in scenes.empty(EMPTY_S)))
+        print_times(
+            "Empty", *both_sides([empty], 1), f"; a raised hand is found within {slowest_wake_ms()} ms"
         )
-    print_times("Empty", theirs, ours, f"; a raised hand is found within {slowest_wake_ms()} ms")
 
 
 if __name__ == "__main__":

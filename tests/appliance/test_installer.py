@@ -18,7 +18,7 @@ case "$1 $2" in
 "-m venv")
     echo "$@" >>{notes}
     mkdir -p "$4/bin" && ln -s "$0" "$4/bin/python"
-    printf '#!/bin/sh\\nmkdir -p "$3/networks-1"\\n' >"$4/bin/ishara" && chmod +x "$4/bin/ishara" ;;
+    printf '#!/bin/sh\\nmkdir -p "$3/networks-2"\\n' >"$4/bin/ishara" && chmod +x "$4/bin/ishara" ;;
 "-m pip")
     [[ ! -e {notes}.offline ]] || exit 1
     {{ echo "$@"; cat "${{@: -1}}"; }} >>{notes}
@@ -87,7 +87,7 @@ def test_installing_again_upgrades_and_changes_nothing_else(card):
     card.install("--profile", "field-test")
     assert card.files() == before
     assert not release.exists()
-    assert (card.root / "opt/ishara/current/networks/networks-1").is_dir()
+    assert (card.root / "opt/ishara/current/networks/networks-2").is_dir()
 
 
 def test_the_systems_numpy_is_kept(card):
@@ -138,7 +138,7 @@ def test_a_bundle_installs_with_no_index(card, tmp_path):
     card.notes.unlink()
     card.install(installer=tmp_path / "stick/scripts/install_pi.sh")
     assert "--no-index" in card.notes.read_text()
-    assert (card.root / "opt/ishara/current/networks/networks-1").is_dir()
+    assert (card.root / "opt/ishara/current/networks/networks-2").is_dir()
     (tmp_path / "stick/system").write_text("aarch64 Python 3.9")
     assert "same OS release" in card.install(
         installer=tmp_path / "stick/scripts/install_pi.sh", succeeds=False

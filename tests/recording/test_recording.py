@@ -112,7 +112,7 @@ def test_the_command_keeps_takes_through_an_interruption(tmp_path, monkeypatch):
                 raise KeyboardInterrupt
             return seeing(frame.time_s, "L" if frame.time_s > 1 else None)
 
-    monkeypatch.setattr(studio, "Tracker", Tracker)
+    monkeypatch.setattr(studio, "Tracker", lambda live: Tracker())
     monkeypatch.setattr(studio, "read_video", lambda path: (Frame(n * STEP_S, None) for n in range(999)))
     command = ["record", str(tmp_path), "--signer", "p1", "--signs", "L", "--source", "film.mp4", "--json"]
     for number in (1, 2):

@@ -21,17 +21,20 @@ from ishara.vision.region import around_hand, whole_frame
 from tests.vision.scenes import distance, hand_px, scene
 
 
+@pytest.mark.parametrize(("landmarks", "palm"), [("landmarks", "palm"), ("landmarks-lite", "palm-window")])
 @pytest.mark.parametrize(("palm_px", "gain"), [(170, 1), (32, 1), (70, 0.3)], ids=["near", "far", "dark"])
-def test_int8_agrees_with_float(palm_px, gain):
+def test_int8_agrees_with_float(palm_px, gain, landmarks, palm):
     hand = hand_px(wrist=(320, 420), palm_px=palm_px)
     bgr = scene(hand, gain=gain, noise=2)
     exact, rounded = (
-        LandmarkReader(read_network(f"landmarks-{kind}.tflite")).read(bgr, around_hand(hand))
+        LandmarkReader(read_network(landmarks, kind)).read(bgr, around_hand(hand))
         for kind in ("float", "int8")
     )
     assert distance(rounded.points_px, exact.points_px) < 0.03
     exact, rounded = (
-        PalmFinder(read_network(f"palm-{kind}.tflite")).find(bgr, whole_frame(bgr), 0.4)[0]
+        PalmFinder(read_network(palm, kind)).find(bgr, whole_frame(bgr, 1 if palm == "palm" else 0.75), 0.4)[
+            0
+        ]
         for kind in ("float", "int8")
     )
     assert rounded.hand.overlap(exact.hand) > 0.7
@@ -76,12 +79,13 @@ def test_a_broken_download_leaves_nothing(tmp_path, torn):
     assert not (tmp_path / "cache").exists()
 
 
-def test_a_damaged_network_names_the_fix(tmp_path):
-    folder = shutil.copytree(networks_folder(), tmp_path / "copy")
-    assert read_network("face", folder) == read_network("face")
-    (folder / "face.tflite").write_bytes(b"\0" * 100)
+def test_a_damaged_network_names_the_fix(tmp_path, monkeypatch):
+    intact, folder = read_network("palm"), shutil.copytree(networks_folder(), networks_folder(tmp_path))
+    monkeypatch.setenv("ISHARA_NETWORKS", str(tmp_path))
+    assert read_network("palm") == intact
+    (folder / "palm-int8.tflite").write_bytes(b"\0" * 100)
     with pytest.raises(IsharaError, match="ishara setup"):
-        read_network("face", folder)
+        read_network("palm")
 
 
 def test_bench_gives_every_figure():
@@ -91,3 +95,4 @@ def test_bench_gives_every_figure():
         {"scene", "cpu_ms", "p99_ms", "reference_ms", "times_less_cpu"}
     ] * 4
     assert None not in delays.values()
+    assert delays["enough_for_quick_spelling"] == (delays["frames_per_s"] >= 20)

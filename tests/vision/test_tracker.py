@@ -1,4 +1,5 @@
 import itertools
+import threading
 from collections import Counter
 
 import pytest
@@ -6,7 +7,10 @@ import pytest
 from ishara.core.observation import Frame, Needs
 from ishara.inputs.cameras.files import read_photo, read_video
 from ishara.vision.nets import landmarks
+from ishara.vision.nets.palms import PalmFinder
 from ishara.vision.nets.picture_net import PictureNet
+from ishara.vision.region import around_hand
+from ishara.vision.tracking import reading
 from ishara.vision.tracking.tracker import Tracker
 from tests.vision.scenes import distance, hand_px, scene
 
@@ -84,6 +88,47 @@ def test_a_near_hand_displaces_the_hands_of_bystanders():
     seen = play([scene(*far)] * 10 + [scene(*far, near)] * 20)
     assert len(seen[9].hands) == 2
     assert distance(seen[-1].points_px(seen[-1].hands[0]), near) < 0.2
+
+
+def until_found(tracker, bgr, count):
+    """Live searches take their own time, so the same frame is shown until they are done."""
+    for _ in range(3000):
+        if len(tracker.track(Frame(0, bgr), Needs(2)).hands) == count:
+            return
+        threading.Event().wait(0.01)
+    pytest.fail("the hands were not found")
+
+
+def test_a_live_hand_does_not_wait_for_a_search(monkeypatch):
+    tracker, searching, released = Tracker(live=True), threading.Event(), threading.Event()
+    until_found(tracker, scene(hand_px()), 1)
+    monkeypatch.setattr(PalmFinder, "find", lambda *_: (searching.set(), released.wait(60), [])[-1])
+    try:
+        for step in range(1, 25):
+            hand = hand_px(wrist=(320 + 3 * step, 330))
+            assert nearest(tracker.track(Frame(step / 10, scene(hand)), Needs(2)), hand) < 0.25
+        assert searching.wait(60)
+    finally:
+        released.set()
+
+
+def test_a_slow_board_reads_two_hands_at_once_and_gets_the_same_points(monkeypatch):
+    hands = hand_px("W", (120, 230), 50), hand_px("L", (520, 420), 50)
+    bgr, looks = scene(*hands), [reading.Look(around_hand(hand), fine=True) for hand in hands]
+    in_turn = reading.HandReader(live=False).read(bgr, looks, False)
+    monkeypatch.setattr(reading, "SLOW_NET_S", 0)
+    reader, both, look = reading.HandReader(live=True), threading.Barrier(2), PictureNet.look
+    monkeypatch.setattr(PictureNet, "look", lambda *rest: (both.wait(60), look(*rest)))
+    for at_once, alone in zip(reader.read(bgr, looks, False), in_turn, strict=True):
+        assert at_once.points_px == pytest.approx(alone.points_px, abs=1e-3)
+
+
+def test_pooled_features_come_from_the_full_net_for_every_hand():
+    pair = hand_px("W", (120, 230), 50), hand_px("L", (520, 420), 50)
+    tracker = Tracker()
+    seen = [tracker.track(Frame(n / 30, scene(*pair)), Needs(2, pooled=True)) for n in range(4)]
+    assert {hand.pooled.shape for each in seen for hand in each.hands} == {(504,)}
+    assert len(seen[-1].hands) == 2
 
 
 def test_the_frame_size_may_change():

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import timeit
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -35,13 +36,16 @@ def without_stderr() -> Iterator[None]:
 
 
 class Net:
-    def __init__(self, model: bytes) -> None:
-        # One thread: a pool would spin between frames and cost more CPU than it saves time.
+    def __init__(self, model: bytes, threads: int = 1) -> None:
         with without_stderr():
-            self.interpreter = Interpreter(model_content=model, num_threads=1)
+            self.interpreter = Interpreter(model_content=model, num_threads=threads)
             self.interpreter.allocate_tensors()
         self.input = self.interpreter.get_input_details()[0]
         self.outputs = self.interpreter.get_output_details()
+
+    def time_s(self) -> float:
+        """The quickest of a few runs."""
+        return min(timeit.repeat(self.interpreter.invoke, number=1, repeat=4))
 
     def __call__(self, values: Floats) -> list[Floats]:
         """Every output for one sample, neither with a batch axis."""

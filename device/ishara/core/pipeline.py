@@ -14,13 +14,17 @@ from ishara.vision.tracking.tracker import Tracker
 class Pipeline:
     """Outputs are served in their order, so the log goes first. One thread feeds a pipeline."""
 
-    def __init__(self, conversation: Conversation, outputs: Sequence[Output] = ()) -> None:
+    def __init__(
+        self, conversation: Conversation, outputs: Sequence[Output] = (), live: bool = False
+    ) -> None:
+        """`live` frames come in real time; see `Tracker`."""
         self.conversation = conversation
         self.outputs = outputs
+        self._live = live
 
     @cached_property
     def tracker(self) -> Tracker:
-        return Tracker()
+        return Tracker(self._live)
 
     def feed(
         self, now_s: float, item: Frame | Observation | Command | None, extra: Sequence[Event] = ()

@@ -61,7 +61,7 @@ class Daemon:
     ) -> None:
         self._plan, self._replan = plan, replan
         self._inbox, self._loop = inbox, loop
-        self._pipeline = Pipeline(plan.conversation)
+        self._pipeline = Pipeline(plan.conversation, live=True)
         self._outputs = Outputs(inbox.post, self._light, printer)
         self._notifier = Notifier()
         self._pace = Pace(time.monotonic())

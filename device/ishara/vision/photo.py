@@ -30,7 +30,7 @@ class PhotoReader:
 
     def observe(self, frame: Frame, needs: Needs) -> Observation:
         """The most prominent hand comes first."""
-        found = self._search(frame.bgr) or self._try_as_close_up(frame.bgr)
+        found = self._search(frame.bgr, needs.hands) or self._try_as_close_up(frame.bgr)
         found.sort(key=lambda hand: -hand.region.side_px * hand.presence)
         hands = [self._from_both_sides(frame.bgr, hand.region, needs) for hand in found[:MAX_HANDS]]
         return _observation(frame, hands, needs)
@@ -49,12 +49,12 @@ class PhotoReader:
                 found.append(_observation(frame, hands, needs))
         return tuple(found)
 
-    def _search(self, bgr: Pixels) -> list[Sighting]:
+    def _search(self, bgr: Pixels, hands: int) -> list[Sighting]:
         found: list[Sighting] = []
         for look in _looks(bgr):
             if self._add_hands(bgr, bgr, look, found):
                 break
-        if len(found) == 1:
+        if len(found) == 1 < hands:
             self._add_hands(bgr, *look_beside(bgr, found[0]), found)
         largest_px = max((hand.region.side_px for hand in found), default=0.0)
         return [hand for hand in found if hand.region.side_px > MIN_SECOND_HAND_SIZE * largest_px]

@@ -11,6 +11,11 @@ MIN_SECOND_HAND_SIZE = 0.45  # of the first; anything smaller is a finger taken 
 SECOND_HAND_APART = 0.14  # of the region's side; different looks can pose one hand quite differently
 
 
+def is_second_hand(second: Sighting, first: Sighting) -> bool:
+    large = second.region.side_px > MIN_SECOND_HAND_SIZE * first.region.side_px
+    return large and not second.is_near(first, SECOND_HAND_APART)
+
+
 def look_beside(bgr: Pixels, hand: Sighting) -> tuple[Pixels, Region]:
     """The picture with the hand blotted out, and where in it to search."""
     blotted, points, region = bgr.copy(), hand.points_px[:, :2].astype(np.int32), hand.region

@@ -14,8 +14,8 @@ class ReferenceTracker:
     """Float nets; every hand is read on every frame, and palms are sought while a hand is missing."""
 
     def __init__(self) -> None:
-        self._palms = PalmFinder(read_network("palm-float.tflite"))
-        self._landmarks = LandmarkReader(read_network("landmarks-float.tflite"))
+        self._palms = PalmFinder(read_network("palm", "float"))
+        self._landmarks = LandmarkReader(read_network("landmarks", "float"))
         self._regions: list[Region] = []
 
     def track(self, frame: Frame) -> int:

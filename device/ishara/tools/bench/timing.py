@@ -15,11 +15,13 @@ from ishara.core.observation import Frame, Needs
 from ishara.core.pipeline import Pipeline
 from ishara.dialogue.conversation import Conversation
 from ishara.packs.pack import Pack
+from ishara.readers.moments import STEP_S
 from ishara.settings import Settings
 from ishara.tools.bench import scenes
 from ishara.tools.bench.reference import ReferenceTracker
 from ishara.vision.tracking.tracker import Tracker
 
+QUICK_SPELLING_FRAMES_PER_S = 1 / STEP_S  # a frame for each of the readers' steps
 WAKE_WAITS_S = (0.5, 1.13, 1.77, 2.4)
 
 
@@ -57,6 +59,16 @@ def time_scenes(packs: Sequence[Pack], length_s: float) -> Iterator[Timing]:
         reference_ms = float(np.mean(_frame_times_ms(ReferenceTracker().track, scene(length_s))))
         figures = cpu_ms, float(np.percentile(times_ms, 99)), reference_ms, reference_ms / cpu_ms
         yield Timing(name, *(round(figure, 2) for figure in figures))
+
+
+def sustained_frames_per_s(packs: Sequence[Pack], length_s: float) -> float:
+    """On the clock, with the cores shared out as in the daemon, while two hands sign without a rest."""
+    pipeline, took_s = Pipeline(Conversation(packs, Settings()), live=True), []
+    for frame in scenes.signing(length_s):
+        start_s = time.perf_counter()
+        pipeline.feed(frame.time_s, frame)
+        took_s.append(time.perf_counter() - start_s)
+    return round(1 / float(np.mean(took_s[1:])), 1)
 
 
 def slowest_wake_ms() -> float | None:

@@ -24,7 +24,7 @@ def _say_fault(command: Command) -> None:
 
 def guide(plan: Plan) -> Generator[Aim, None, None]:
     """Yields each new piece of advice."""
-    settings, tracker = plan.settings, Tracker()
+    settings, tracker = plan.settings, Tracker(live=True)
     shown, pending, pending_since_s = "", "", 0.0
     with (
         closing(open_screen(settings, _say_fault, plan.packs)) as screen,

@@ -47,7 +47,7 @@ def record(
 ) -> None:
     """Until every take is done, the user quits, or a video ends."""
     commands: queue.SimpleQueue[Command] = queue.SimpleQueue()
-    tracker, paused, open_at_s = Tracker(), False, 0.0
+    tracker, paused, open_at_s = Tracker(live=True), False, 0.0
     with ExitStack() as stack:
         outputs: list[Output] = [open_screen(settings, commands.put, [session.view.pack])]
         if settings.pins.wired:

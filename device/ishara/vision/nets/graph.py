@@ -56,6 +56,16 @@ class Graph:
             self.set_constant(op.outputs[0], self.constant(op.inputs[0], np.float16).astype(np.float32))
             self.main.operators.remove(op)
 
+    def shrink_input(self, side_px: int) -> None:
+        """For a net that scores a grid of anchors, whose results then have fewer rows."""
+        scale = side_px / self.main.tensors[self.main.inputs[0]].shape[1]
+        for index in (*self.main.inputs, *(op.outputs[0] for op in self.main.operators)):
+            tensor = self.main.tensors[index]
+            scales = np.array((1, scale, scale, 1) if len(tensor.shape) == 4 else (1, scale**2, 1))
+            tensor.shape, tensor.shapeSignature = np.rint(tensor.shape * scales).astype(np.int32), None
+        for op in self.operators(Op.RESIZE_BILINEAR):
+            self.set_constant(op.inputs[1], self.main.tensors[op.outputs[0]].shape[1:3])
+
     def take_bgr(self) -> None:
         """Swaps the first filter's colours, so that no frame needs converting."""
         weights = self.operators(Op.CONV_2D)[0].inputs[1]

@@ -33,11 +33,11 @@ class Sighting:
 
 
 class LandmarkReader:
-    def __init__(self, model: bytes) -> None:
-        self._net = PictureNet(model)
+    def __init__(self, model: bytes, threads: int = 1) -> None:
+        self.net = PictureNet(model, threads)
 
     def read(self, bgr: Pixels, region: Region, with_pooled: bool = False) -> Sighting:
-        net = self._net
+        net = self.net
         net.look(bgr, region)
         points = net.output(POINTS).reshape(21, 3)
         points[:, :2] = region.place(points[:, :2], SIDE_PX)

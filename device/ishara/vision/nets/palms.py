@@ -12,7 +12,6 @@ from ishara.vision.nets.picture_net import PictureNet
 from ishara.vision.region import Region, upright_turn_rad
 
 BOXES, LOGITS = 0, 1
-SIDE_PX = 192
 HAND_PER_PALM = 2.6
 
 
@@ -24,7 +23,8 @@ class Palm(NamedTuple):
 class PalmFinder:
     def __init__(self, model: bytes) -> None:
         self._net = PictureNet(model)
-        self._anchors_px = anchor_centres_px(SIDE_PX, [(8, 2), (16, 6)])
+        self.side_px = self._net.side_px
+        self._anchors_px = anchor_centres_px(self.side_px, [(8, 2), (16, 6)])
 
     def find(self, bgr: Pixels, region: Region, min_score: float) -> list[Palm]:
         """The palms in the region, best first."""
@@ -33,8 +33,8 @@ class PalmFinder:
         hits = np.flatnonzero(logits > math.log(min_score / (1 - min_score)))
         palms = []
         for score, box in merge_boxes(self._net.output(BOXES, hits), logits[hits], self._anchors_px[hits]):
-            centre, wrist, knuckle = region.place(box[[0, 2, 4]], SIDE_PX)
-            side_px = float(box[1].max()) * region.side_px / SIDE_PX
+            centre, wrist, knuckle = region.place(box[[0, 2, 4]], self.side_px)
+            side_px = float(box[1].max()) * region.side_px / self.side_px
             turn_rad = upright_turn_rad(wrist, knuckle)
             x_px = float(centre[0]) + side_px / 2 * math.sin(turn_rad)
             y_px = float(centre[1]) - side_px / 2 * math.cos(turn_rad)

@@ -20,8 +20,8 @@ def _is_colourless(bgr: Pixels) -> bool:
 class PictureNet(Net):
     """For nets whose input runs from 0 to 1, which in int8 is the pixel less 128."""
 
-    def __init__(self, model: bytes) -> None:
-        super().__init__(model)
+    def __init__(self, model: bytes, threads: int = 1) -> None:
+        super().__init__(model, threads)
         self.side_px = int(self.input["shape"][1])
         self._input_tensor = self.interpreter.tensor(self.input["index"])
 

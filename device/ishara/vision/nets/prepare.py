@@ -2,7 +2,6 @@
 
 import hashlib
 import tempfile
-import time
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -11,11 +10,10 @@ import msgspec
 from ishara.core.net import Net
 from ishara.vision.nets.graph import Graph
 from ishara.vision.nets.quantize import quantize, read_statistics
-from ishara.vision.nets.store import INDEX_FILE, Index
+from ishara.vision.nets.store import INDEX_FILE, file_name
 
-HAND_NETS = ("palm", "landmarks")
-# Packs are measured on the int8 nets, so float has to win clearly to be chosen.
-FLOAT_MUST_TAKE_UNDER = 0.8
+HAND_NETS = ("palm", "palm-window", "landmarks", "landmarks-lite")
+WINDOW_PX = 128  # the palm net has only filters, so it can look at a part of the frame for less
 
 
 def float_graph(name: str, model: bytes) -> Graph:
@@ -28,32 +26,19 @@ def float_graph(name: str, model: bytes) -> Graph:
     return graph
 
 
-def time_net_ms(model: bytes) -> float:
-    interpreter = Net(model).interpreter
-    times_s = []
-    for _ in range(8):
-        start_s = time.thread_time()
-        interpreter.invoke()
-        times_s.append(time.thread_time() - start_s)
-    return min(times_s) * 1000
-
-
 def prepare_networks(sources: Mapping[str, bytes], folder: Path) -> dict[str, tuple[str, float, float]]:
-    """Fills `folder` whole or not at all. Gives each net's chosen file, float time and int8 time."""
-    files, timings = {"face.tflite": sources["face"]}, {}
+    """Fills `folder` whole or not at all. Gives each net's int8 file, float time and int8 time."""
+    # In int8 the face's size, which is the unit of a word sign's places, is off by up to a third.
+    files, timings = {file_name("face", "float"): sources["face"]}, {}
     for name in HAND_NETS:
-        as_float, as_int8 = f"{name}-float.tflite", f"{name}-int8.tflite"
-        files[as_float] = float_graph(name, sources[name]).to_bytes()
-        files[as_int8] = quantize(files[as_float], read_statistics(name))
-        float_ms, int8_ms = time_net_ms(files[as_float]), time_net_ms(files[as_int8])
-        timings[name] = (
-            as_float if float_ms < FLOAT_MUST_TAKE_UNDER * int8_ms else as_int8,
-            float_ms,
-            int8_ms,
-        )
-    chosen = {"face": "face.tflite"} | {name: timing[0] for name, timing in timings.items()}
-    index = Index(chosen, {file: hashlib.sha256(model).hexdigest() for file, model in files.items()})
-    _install(files | {INDEX_FILE: msgspec.json.encode(index)}, folder)
+        graph = float_graph(name, sources[name])
+        if name == "palm-window":
+            graph.shrink_input(WINDOW_PX)
+        files[file_name(name, "float")] = as_float = graph.to_bytes()
+        files[file_name(name)] = as_int8 = quantize(as_float, read_statistics(name))
+        timings[name] = (file_name(name), Net(as_float).time_s() * 1000, Net(as_int8).time_s() * 1000)
+    checksums = {file: hashlib.sha256(model).hexdigest() for file, model in files.items()}
+    _install(files | {INDEX_FILE: msgspec.json.encode(checksums)}, folder)
     return timings
 
 

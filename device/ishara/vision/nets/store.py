@@ -5,19 +5,21 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 import platformdirs
 
 from ishara.core.errors import IsharaError
 
-NETWORKS_VERSION = 1  # raise it when `prepare` makes other files
-INDEX_FILE = "networks.json"
+NETWORKS_VERSION = 2  # raise it when `prepare` makes other files
+INDEX_FILE = "networks.json"  # each file's SHA-256
+
+Precision = Literal["int8", "float"]
 
 
-class Index(msgspec.Struct, frozen=True):
-    chosen: dict[str, str]  # each net's file: int8, unless float is faster on this machine
-    sha256: dict[str, str]
+def file_name(net: str, precision: Precision = "int8") -> str:
+    return f"{net}-{precision}.tflite"
 
 
 def networks_folder(root: Path | None = None) -> Path:
@@ -25,14 +27,13 @@ def networks_folder(root: Path | None = None) -> Path:
     return root / f"networks-{NETWORKS_VERSION}"
 
 
-def read_network(name: str, folder: Path | None = None) -> bytes:
-    """The file chosen for a net, such as "landmarks", or one by its own name."""
-    folder = folder or networks_folder()
+def read_network(net: str, precision: Precision = "int8") -> bytes:
+    """Every machine runs the same files: a choice by speed would give other machines other words."""
+    folder, file = networks_folder(), file_name(net, precision)
     try:
-        index = msgspec.json.decode((folder / INDEX_FILE).read_bytes(), type=Index)
-        file = index.chosen.get(name, name)
+        checksums = msgspec.json.decode((folder / INDEX_FILE).read_bytes(), type=dict[str, str])
         model = (folder / file).read_bytes()
-        if hashlib.sha256(model).hexdigest() != index.sha256.get(file):
+        if hashlib.sha256(model).hexdigest() != checksums.get(file):
             raise ValueError(f"{file} does not match its checksum")
     except (OSError, ValueError, msgspec.DecodeError) as error:
         raise IsharaError(

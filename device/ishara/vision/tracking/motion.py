@@ -19,10 +19,16 @@ class MotionMap:
         self._size = [max(round(side_px / self._cell_px), 1) for side_px in bgr.shape[1::-1]]
         self._now = self._shrink(bgr)
         self._noise = 1.0
-        self.mark_searched()
-
-    def mark_searched(self) -> None:
         self._searched = self._now.copy()
+
+    def mark_searched(self, region: Region) -> None:
+        cells = self._cells(region)
+        self._searched[cells] = self._now[cells]
+
+    def middle_px(self) -> tuple[float, float]:
+        """Of what has changed."""
+        row, column = (np.median(np.nonzero(self._changed), axis=1) + 0.5) * self._cell_px
+        return column, row
 
     def update(self, bgr: Pixels, explained: Iterable[Region]) -> int:
         """The number of changed cells, leaving out what the tracked hands explain."""
@@ -30,10 +36,11 @@ class MotionMap:
         # Noise is the floor under the differences: movement lifts them only for a while.
         if difference := cv2.norm(before, self._now, cv2.NORM_L1) / before.size:
             self._noise = min(difference, self._noise * 1.01 + 0.002)
-        for cells in map(self._cells, explained):
-            self._searched[cells] = self._now[cells]
+        for region in explained:
+            self.mark_searched(region)
         limit = max(MIN_CHANGE, CHANGE_PER_NOISE * self._noise)
-        return int(np.count_nonzero(cv2.absdiff(self._now, self._searched) > limit))
+        self._changed = cv2.absdiff(self._now, self._searched) > limit
+        return int(np.count_nonzero(self._changed))
 
     def _cells(self, region: Region) -> tuple[slice, slice]:
         top, bottom, left, right = (

@@ -1,37 +1,80 @@
-"""When to run the palm net, which MediaPipe runs on every frame that lacks a hand."""
+"""When and where to run the palm net, which MediaPipe runs on the whole of every frame that lacks a hand."""
 
 import math
 from collections.abc import Sequence
+from concurrent.futures import Executor
+from typing import NamedTuple
 
-from ishara.core.observation import Frame
+import numpy as np
+
+from ishara.core.observation import MAX_HANDS, Frame
+from ishara.vision.nets.landmarks import Sighting
 from ishara.vision.nets.palms import Palm, PalmFinder
+from ishara.vision.nets.store import read_network
 from ishara.vision.region import Region, whole_frame
+from ishara.vision.touching import look_beside
+from ishara.vision.tracking.errand import Errand
 from ishara.vision.tracking.motion import MotionMap
 
 MIN_PALM_SCORE = 0.4  # low, since the landmark net confirms each palm
 MIN_CHANGED_CELLS = 4
-# The time between searches while something moves...
-HAND_MISSING_S = 0.09
-ALL_FOUND_S = 0.5  # someone nearer may still step in
+# The time between searches of the whole frame while something moves, since someone nearer may step in...
+MOVING_S = 0.5
 # ...and while nothing does, for a hand that was missed and has stopped.
 STILL_S = 2.0
+BESIDE_EVERY_S = 0.2
+WINDOW_SHARE = 0.7  # of the frame's longer side
+WINDOW_OVERHANG = 0.1  # of its own side: a hand at the frame's edge is found best with a margin
+
+
+class Finds(NamedTuple):
+    palms: list[Palm]
+    beside: Sighting | None = None  # the hand that was blotted out
 
 
 class PalmSearch:
-    def __init__(self, frame: Frame, finder: PalmFinder) -> None:
-        self._finder = finder
-        self._motion = MotionMap(frame.bgr)
-        self._searched_s = -math.inf
+    def __init__(self, helper: Executor | None) -> None:
+        self._whole, self._window = (PalmFinder(read_network(net)) for net in ("palm", "palm-window"))
+        self.errand: Errand[Finds] = Errand(helper)
 
-    def palms(self, frame: Frame, tracked: Sequence[Region], all_found: bool, just_lost: bool) -> list[Palm]:
-        """Empty on the frames that give no reason to search."""
-        moving = self._motion.update(frame.bgr, tracked) >= MIN_CHANGED_CELLS
-        if just_lost and not all_found:
-            gap_s = 0.0
-        else:
-            gap_s = STILL_S if not moving else ALL_FOUND_S if all_found else HAND_MISSING_S
-        if frame.time_s - self._searched_s < gap_s:
-            return []
-        self._searched_s = frame.time_s
-        self._motion.mark_searched()
-        return self._finder.find(frame.bgr, whole_frame(frame.bgr), MIN_PALM_SCORE)
+    def start_afresh(self, frame: Frame) -> None:
+        self.errand.abandon()
+        self._motion = MotionMap(frame.bgr)
+        self._whole_s = self._beside_s = -math.inf
+
+    def consider(
+        self,
+        frame: Frame,
+        tracked: Sequence[Region],
+        all_found: bool,
+        missed: Region | None,
+        lone: Sighting | None,
+    ) -> None:
+        """Starts a search if there is a reason.
+
+        `missed` is where a hand was just lost or doubted. A `lone` hand may hide a second that touches it.
+        """
+        moving, now_s = self._motion.update(frame.bgr, tracked) >= MIN_CHANGED_CELLS, frame.time_s
+        if self.errand.busy:
+            return
+        if now_s - self._whole_s >= (MOVING_S if moving else STILL_S):
+            self._whole_s = now_s
+            self._search(frame, self._whole, whole_frame(frame.bgr))
+        elif lone and now_s - self._beside_s >= BESIDE_EVERY_S:
+            self._beside_s, beside = now_s, look_beside(frame.bgr, lone)
+            self.errand.start(lambda: Finds(self._whole.find(*beside, MIN_PALM_SCORE)[:MAX_HANDS], lone))
+        elif missed or (moving and not all_found):
+            place_px = (missed.x_px, missed.y_px) if missed else self._motion.middle_px()
+            self._search(frame, self._window, _window_at(frame, place_px))
+
+    def _search(self, frame: Frame, finder: PalmFinder, region: Region) -> None:
+        self._motion.mark_searched(region)
+        self.errand.start(lambda: Finds(finder.find(frame.bgr, region, MIN_PALM_SCORE)))
+
+
+def _window_at(frame: Frame, place_px: tuple[float, float]) -> Region:
+    size_px = frame.bgr.shape[1::-1]
+    side_px = max(size_px) * WINDOW_SHARE
+    inset_px = np.minimum(side_px * (0.5 - WINDOW_OVERHANG), np.divide(size_px, 2))
+    x_px, y_px = np.clip(place_px, inset_px, size_px - inset_px).tolist()
+    return Region(x_px, y_px, side_px)

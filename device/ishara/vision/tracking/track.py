@@ -25,7 +25,7 @@ MAX_AGE_S = 0.5
 SETTLED_OVERLAP = 0.7
 
 # Blur lowers the net's presence score for a few frames, in which its points are still good enough to follow.
-SURE_PRESENCE, DOUBTFUL_PRESENCE = 0.5, 0.2
+SURE_PRESENCE, DOUBTFUL_PRESENCE = 0.5, 0.1
 MAX_DOUBT_S = 0.25
 # A hand that turns towards the camera can shrink at each reading, until the net is sure that one knuckle
 # is a hand. Only the palm net mends that, so a hand this far below its recent size counts as lost.
@@ -38,23 +38,28 @@ def prominence(hand: Region) -> float:
 
 
 class Track:
-    def __init__(self, identity: int, frame: Frame, sighting: Sighting, looked_at: Region) -> None:
+    def __init__(self, identity: int, frame: Frame, sighting: Sighting) -> None:
         self.identity = identity
         self.sighting = sighting
         self.time_s = self._sure_s = frame.time_s
         self._velocity_px_per_s = (0.0, 0.0)
         self._full_side_px = sighting.region.side_px
-        self._keep(frame, sighting, looked_at)
+        self._settled = False  # a first look is rough
+        self._keep(frame, sighting)
 
     @property
     def region(self) -> Region:
         return self.sighting.region
 
+    @property
+    def doubted(self) -> bool:
+        return self.sighting.presence < SURE_PRESENCE
+
     def see(self, frame: Frame, sighting: Sighting, looked_at: Region) -> bool:
         """Takes the net's reading. False if the hand is gone."""
         if sighting.presence >= SURE_PRESENCE:
             self._sure_s = frame.time_s
-        elif self.sighting.presence >= SURE_PRESENCE:
+        elif not self.doubted:
             self._sure_s = self.time_s
         if sighting.presence < DOUBTFUL_PRESENCE or frame.time_s - self._sure_s > MAX_DOUBT_S:
             return False
@@ -62,17 +67,15 @@ class Track:
         self._full_side_px = max(sighting.region.side_px, self._full_side_px * fading)
         if sighting.region.side_px < COLLAPSED * self._full_side_px:
             return False
-        self._keep(frame, sighting, looked_at)
+        self._keep(frame, sighting)
+        # A hand that was badly framed or doubtful is read again, however still it is.
+        self._settled = sighting.region.overlap(looked_at) > SETTLED_OVERLAP and not self.doubted
         return True
 
-    def _keep(self, frame: Frame, sighting: Sighting, looked_at: Region) -> None:
+    def _keep(self, frame: Frame, sighting: Sighting) -> None:
         """Keeps the hand's picture, to compare later frames with."""
         self._move_to(frame, sighting)
         self._read_s = frame.time_s
-        # A hand that was badly framed or doubtful is read again, however still it is.
-        self._settled = (
-            sighting.region.overlap(looked_at) > SETTLED_OVERLAP and sighting.presence >= SURE_PRESENCE
-        )
         self._patch = _patch(frame.bgr, sighting.region)
         to_frame = _patch_region(sighting.region).to_frame(PATCH_PX)
         points = cv2.transform(sighting.points_px[None, :, :2], cv2.invertAffineTransform(to_frame))

@@ -2,37 +2,36 @@
 
 import itertools
 import math
-from functools import cached_property
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
-from ishara.core.observation import MAX_HANDS, Face, Frame, Needs, Observation
-from ishara.vision.nets.faces import FaceFinder
-from ishara.vision.nets.landmarks import LandmarkReader, Sighting
-from ishara.vision.nets.palms import Palm, PalmFinder
-from ishara.vision.nets.store import read_network
+from ishara.core.observation import MAX_HANDS, Frame, Needs, Observation
+from ishara.vision.nets.landmarks import Sighting
 from ishara.vision.quality import PictureJudge
 from ishara.vision.region import Region
-from ishara.vision.touching import MIN_SECOND_HAND_SIZE, SECOND_HAND_APART, look_beside
-from ishara.vision.tracking.search import MIN_PALM_SCORE, PalmSearch
+from ishara.vision.touching import is_second_hand
+from ishara.vision.tracking.face import FaceWatch
+from ishara.vision.tracking.reading import HandReader, Look
+from ishara.vision.tracking.search import PalmSearch
 from ishara.vision.tracking.track import Track, prominence
 
-MIN_PRESENCE = 0.3  # a first look is badly framed; a hand that stays doubtful is soon dropped
+MIN_PRESENCE = 0.2  # a first look is badly framed; a hand that stays doubtful is soon dropped
 SAME_HAND_WITHIN = 0.09  # of the region's side
-JUST_LOST_S = 0.15  # every frame is searched for this long
+JUST_LOST_S = 0.15  # its surroundings are searched on every frame for this long
 REMEMBER_S = 0.6  # a hand found again within this time keeps its identity
 REMEMBER_WITHIN = 2.5  # of its region's side
-KNOWN_OVERLAP = 0.5
+KNOWN_OVERLAP, MEND_OVERLAP = 0.5, 0.3
 DISPLACE_AT = 1.4  # times the prominence of the weakest tracked hand
-BESIDE_EVERY_S = 0.2
-FACE_EVERY_S = 1.0
-FACE_KEPT_S = 3.0  # a signing hand often hides the face
 # How long a changing hand may go unread, against a hand that signs words. Letters differ by one finger.
 PATIENCE_SPELLING, PATIENCE_HANGING = 0.25, 3.0
 
 
 class Tracker:
-    def __init__(self) -> None:
-        self._landmarks = LandmarkReader(read_network("landmarks"))
-        self._palms = PalmFinder(read_network("palm"))
+    """With `live` frames, other cores help and no search is waited for. Without, results always repeat."""
+
+    def __init__(self, live: bool = False) -> None:
+        helper = ThreadPoolExecutor(1, "search") if live else None
+        self._reader, self._search, self._face = HandReader(live), PalmSearch(helper), FaceWatch(helper)
         self.forget()
 
     def forget(self) -> None:
@@ -41,19 +40,14 @@ class Tracker:
         self._shape: tuple[int, ...] = ()
         self._time_s = -math.inf
 
-    @cached_property
-    def _faces(self) -> FaceFinder:
-        return FaceFinder(read_network("face"))
-
     def track(self, frame: Frame, needs: Needs) -> Observation:
         """The most prominent hand comes first. A hand whose picture is unchanged is the same object again."""
         if frame.bgr.shape != self._shape or frame.time_s < self._time_s:
             self._start_afresh(frame)
         self._time_s = frame.time_s
-        self._follow(frame, needs)
-        self._look_for_more(frame, needs)
-        if needs.touching:
-            self._look_beside(frame, needs)
+        self._read(frame, needs, self._follow(frame, needs))
+        self._seek(frame, needs)
+        self._read(frame, needs, [])  # for a file, the search is already done
         self._tracks.sort(key=lambda track: -prominence(track.region))
         height_px, width_px = frame.bgr.shape[:2]
         return Observation(
@@ -61,70 +55,100 @@ class Tracker:
             width_px,
             height_px,
             tuple(track.hand for track in self._tracks),
-            self._find_face(frame) if needs.face else None,
+            self._face.see(frame, bool(self._tracks)) if needs.face else None,
             frame.bgr if needs.picture else None,
             self._judge.judge(frame, self._tracks[0].sighting if self._tracks else None),
         )
 
     def _start_afresh(self, frame: Frame) -> None:
         self._shape = frame.bgr.shape
-        self._search = PalmSearch(frame, self._palms)
+        self._search.start_afresh(frame)
+        self._face.start_afresh()
         self._judge = PictureJudge()
         self._tracks: list[Track] = []
         self._lost: list[Track] = []
-        self._face: Face | None = None
-        self._face_sought_s = self._face_found_s = self._beside_sought_s = -math.inf
 
-    def _follow(self, frame: Frame, needs: Needs) -> None:
-        kept: list[Track] = []
-        for track in sorted(self._tracks, key=lambda track: -track.sighting.presence):
+    def _follow(self, frame: Frame, needs: Needs) -> list[tuple[Track, Look]]:
+        """Carries each hand along, and gives those that the net must read."""
+        searching = self._search.errand.busy or self._face.errand.busy
+        short_of_cores = searching and self._reader.takes_every_core  # then the lower hand makes do
+        due: list[tuple[Track, Look]] = []
+        for track in sorted(self._tracks, key=lambda track: track.region.y_px):
             patience = (
-                PATIENCE_HANGING if track.region.hangs else PATIENCE_SPELLING if needs.hands == 1 else 1.0
+                PATIENCE_HANGING if track.region.hangs else PATIENCE_SPELLING if needs.hands == 1 else 1
             )
-            region = track.follow(frame, patience)
-            seen = region is None or track.see(
-                frame, self._landmarks.read(frame.bgr, region, needs.pooled), region
-            )
-            unique = not any(track.sighting.is_near(other.sighting, SAME_HAND_WITHIN) for other in kept)
-            (kept if seen and unique else self._lost).append(track)
-        self._tracks = kept
+            if region := track.follow(frame, patience):
+                unheeded = track.region.hangs and needs.hands == 1
+                fine = needs.pooled or not (unheeded or (due and short_of_cores))
+                due.append((track, Look(region, fine)))
+        return due
+
+    def _read(self, frame: Frame, needs: Needs, due: Sequence[tuple[Track, Look]]) -> None:
+        """Reads the tracked hands that are due, together with any that a search has just found."""
+        finds = self._search.errand.collect()
+        new = [palm.hand for palm in finds.palms if self._is_new(palm.hand, finds.beside)] if finds else []
+        del new[max(MAX_HANDS - len(due), 1) :]
+        looks = [look for _, look in due] + [Look(region, fine=needs.pooled) for region in new]
+        sightings = self._reader.read(frame.bgr, looks, needs.pooled)
+        for (track, look), sighting in zip(due, sightings, strict=False):
+            if not track.see(frame, sighting, look.region):
+                self._lose(track)
+        if len(self._tracks) == MAX_HANDS and self._tracks[0].sighting.is_near(
+            self._tracks[1].sighting, SAME_HAND_WITHIN
+        ):
+            self._lose(min(self._tracks, key=lambda track: track.sighting.presence))
+        for sighting in sightings[len(due) :]:
+            if finds and (finds.beside is None or is_second_hand(sighting, finds.beside)):
+                self._adopt(frame, sighting)
+
+    def _lose(self, track: Track) -> None:
+        self._tracks.remove(track)
+        self._lost.append(track)
+
+    def _seek(self, frame: Frame, needs: Needs) -> None:
         self._lost = [track for track in self._lost if frame.time_s - track.time_s < REMEMBER_S]
-
-    def _look_for_more(self, frame: Frame, needs: Needs) -> None:
-        tracked = [track.region for track in self._tracks]
-        all_found = len(tracked) == MAX_HANDS or sum(not region.hangs for region in tracked) >= needs.hands
-        missed = (track for track in self._lost if needs.hands > 1 or not track.region.hangs)
-        just_lost = any(frame.time_s - track.time_s < JUST_LOST_S for track in missed)
-        for palm in self._search.palms(frame, tracked, all_found, just_lost):
-            known = any(palm.hand.overlap(track.region) > KNOWN_OVERLAP for track in self._tracks)
-            if not known and self._has_room_for(palm.hand):
-                self._adopt(frame, self._landmarks.read(frame.bgr, palm.hand, needs.pooled), palm)
-
-    def _look_beside(self, frame: Frame, needs: Needs) -> None:
         raised = [track for track in self._tracks if not track.region.hangs]
-        if len(raised) != 1 or frame.time_s - self._beside_sought_s < BESIDE_EVERY_S:
-            return
-        self._beside_sought_s, first = frame.time_s, raised[0].sighting
-        for palm in self._palms.find(*look_beside(frame.bgr, first), MIN_PALM_SCORE)[:2]:
-            second = self._landmarks.read(frame.bgr, palm.hand, needs.pooled)
-            large = second.region.side_px > MIN_SECOND_HAND_SIZE * first.region.side_px
-            if large and not second.is_near(first, SECOND_HAND_APART) and self._adopt(frame, second, palm):
-                return
+        just_lost = [track for track in self._lost if frame.time_s - track.time_s < JUST_LOST_S]
+        missed = [track for track in self._tracks if track.doubted]
+        missed += just_lost if len(self._tracks) < MAX_HANDS else []
+        wanted = [track.region for track in missed if needs.hands > 1 or not track.region.hangs]
+        self._search.consider(
+            frame,
+            [track.region for track in self._tracks],
+            all_found=len(self._tracks) == MAX_HANDS or len(raised) >= needs.hands,
+            missed=max(wanted, key=prominence, default=None),
+            lone=raised[0].sighting if needs.touching and len(raised) == 1 else None,
+        )
+
+    def _sure_regions(self) -> list[Region]:
+        return [track.region for track in self._tracks if not track.doubted]
+
+    def _is_new(self, hand: Region, beside: Sighting | None) -> bool:
+        known = beside is None and any(hand.overlap(each) > KNOWN_OVERLAP for each in self._sure_regions())
+        return not known and self._has_room_for(hand)
 
     def _has_room_for(self, hand: Region) -> bool:
         return (
-            sum(prominence(track.region) * DISPLACE_AT > prominence(hand) for track in self._tracks)
+            sum(prominence(each) * DISPLACE_AT > prominence(hand) for each in self._sure_regions())
             < MAX_HANDS
         )
 
-    def _adopt(self, frame: Frame, sighting: Sighting, palm: Palm) -> bool:
+    def _adopt(self, frame: Frame, sighting: Sighting) -> None:
+        """A surer sighting takes the place of a doubted hand that it overlaps, and so its identity."""
+        for track in [track for track in self._tracks if track.doubted]:
+            if (
+                track.sighting.presence < sighting.presence
+                and track.region.overlap(sighting.region) > MEND_OVERLAP
+            ):
+                self._lose(track)
         known = any(sighting.is_near(track.sighting, SAME_HAND_WITHIN) for track in self._tracks)
         if sighting.presence < MIN_PRESENCE or known or not self._has_room_for(sighting.region):
-            return False
+            return
         if len(self._tracks) == MAX_HANDS:
-            self._tracks.remove(min(self._tracks, key=lambda track: prominence(track.region)))
-        self._tracks.append(Track(self._identity_at(sighting.region), frame, sighting, palm.hand))
-        return True
+            self._tracks.remove(
+                min(self._tracks, key=lambda track: (not track.doubted, prominence(track.region)))
+            )
+        self._tracks.append(Track(self._identity_at(sighting.region), frame, sighting))
 
     def _identity_at(self, region: Region) -> int:
         nearest = min(self._lost, key=lambda track: track.region.distance_px(region), default=None)
@@ -132,10 +156,3 @@ class Tracker:
             return next(self._identities)
         self._lost.remove(nearest)
         return nearest.identity
-
-    def _find_face(self, frame: Frame) -> Face | None:
-        if self._tracks and frame.time_s - self._face_sought_s >= FACE_EVERY_S:
-            self._face_sought_s = frame.time_s
-            if face := self._faces.find(frame.bgr):
-                self._face, self._face_found_s = face, frame.time_s
-        return self._face if frame.time_s - self._face_found_s < FACE_KEPT_S else None
