@@ -62,10 +62,10 @@ def write_video(path: Path, frames: Iterable[Pixels]) -> Path:
     return path
 
 
-def varied(frames: Sequence[Pixels]) -> dict[str, list[Pixels]]:
+def varied(frames: Sequence[Pixels]) -> dict[str, list[Any]]:
     """The same signing quicker, blurred, and framed otherwise."""
 
-    def framed(zoom: float, turn_deg: float) -> list[Pixels]:
+    def framed(zoom: float, turn_deg: float) -> list[Any]:
         size_px = frames[0].shape[1::-1]
         warp = cv2.getRotationMatrix2D((size_px[0] / 2, size_px[1] / 2), turn_deg, zoom)
         quicker = (frames[int(number * 1.5)] for number in range(int(len(frames) / 1.5)))

@@ -11,6 +11,7 @@ from ishara.core.errors import IsharaError
 from ishara.core.observation import Needs
 from ishara.packs.manifest import NONE, Manifest, Score, SignSpec
 from ishara.packs.pack import Pack
+from ishara.packs.terms import Terms
 from ishara_train import architectures
 from ishara_train.console import counted, listed, say
 from ishara_train.datasets import Dataset
@@ -40,6 +41,8 @@ class Options:
     signs: Sequence[str] = ()  # where given, every other label becomes `none`
     written: Mapping[str, str] = field(default_factory=dict)
     credit: Sequence[str] = ()
+    terms: Sequence[Terms] = ()
+    topics: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the labels under each
     base: Pack | None = None
     effort: float = 1.0  # multiplies the training of a spelling net or a word net
     spelling: bool = True  # an alphabet gets a spelling net
@@ -74,6 +77,7 @@ def fit(read: Callable[[Needs], Dataset], name: str, options: Options) -> Fitted
     data = read(Needs())
     for note in data.notes:
         say(note)
+    terms = _joint_terms(base, [*data.terms, *options.terms])
     samples = _choose_samples(data.samples, options)
     labels = sorted({sample.label for sample in samples}, key=lambda label: (natural_order(label), label))
     arch = options.arch or _choose_architecture(samples, base)
@@ -108,12 +112,12 @@ def fit(read: Callable[[Needs], Dataset], name: str, options: Options) -> Fitted
     say(f"Training on all {counted(len(samples), 'sample')}")
     model = trainer.train(samples)
 
-    manifest, validation = _calibrate(model.pack.manifest, validation, samples, base)
+    manifest, validation = _calibrate(model.pack.manifest, validation, base)
     scores = score(validation.outcomes, pack_labels(model.pack))
     float_top1 = score(validation.float_outcomes, pack_labels(model.pack)).top1
     manifest = replace(
         manifest,
-        signs=_finish_signs(manifest.signs, samples, options),
+        signs=_finish_signs(manifest.signs, samples, options, arch != architectures.MANY_MOVING_DEFAULT),
         score=None
         if scores.top1 is None
         else Score(
@@ -123,6 +127,7 @@ def fit(read: Callable[[Needs], Dataset], name: str, options: Options) -> Fitted
             method=split.method + (", the added samples only" if base else ""),
         ),
         credit=tuple(dict.fromkeys([*(base.manifest.credit if base else ()), *data.credit, *options.credit])),
+        terms=terms,
     )
     pack = Pack(manifest, model.pack.files)
     if spells:
@@ -154,6 +159,16 @@ def fit(read: Callable[[Needs], Dataset], name: str, options: Options) -> Fitted
     )
 
 
+def _joint_terms(base: Pack | None, added: Sequence[Terms]) -> tuple[Terms, ...]:
+    terms = tuple(dict.fromkeys([*(base.manifest.terms if base else ()), *added]))
+    if any(each.noncommercial for each in terms) and (free := [each for each in terms if each.share_alike]):
+        raise IsharaError(
+            f"Non-commercial data cannot join a pack that must stay free for any use ({free[0].text}): "
+            "train it as a pack of its own."
+        )
+    return terms
+
+
 def _spells(arch: str, description: Description, options: Options) -> bool:
     """Whether the pack gets a spelling net. Other architectures were asked for as they are."""
     is_alphabet = sum(sign.role in ("letter", "digit") for sign in description.signs) > 1
@@ -172,7 +187,11 @@ def _choose_samples(every: Sequence[Sample], options: Options) -> list[Sample]:
     known = [sign.label for sign in options.base.manifest.signs] if options.base else []
     if options.signs:
         every = require_labels(every, options.signs)
-        every = relabel(every, dict.fromkeys({sample.label for sample in every} - set(options.signs), NONE))
+        wanted = {*options.signs, NONE}
+        every = [
+            each if each.label in wanted else with_changes(each, label=NONE, other=each.label)
+            for each in every
+        ]
     every = spell_as(every, known)
     samples = [sample for sample in every if sample.is_usable]
     signs = {sample.label for sample in samples} - {NONE}
@@ -201,8 +220,12 @@ def _choose_architecture(samples: Sequence[Sample], base: Pack | None) -> str:
             f"These signs move, but the pack '{base.manifest.name}' reads still ones: extend a pack of words "
             f"instead, or insist with --arch {architectures.STILL_DEFAULT}."
         )
+    if base and base.manifest.spotting:
+        many = base.manifest.nets[0].file.startswith(architectures.MANY_MOVING_DEFAULT)
+    else:
+        many = len({sample.other or sample.label for sample in samples}) > architectures.MANY_SIGNS
     if moving or (base and base.manifest.spotting):
-        return architectures.MOVING_DEFAULT
+        return architectures.MANY_MOVING_DEFAULT if many else architectures.MOVING_DEFAULT
     return architectures.STILL_DEFAULT
 
 
@@ -223,16 +246,14 @@ def _census(samples: Sequence[Sample]) -> str:
     return f"{counted(len(samples), 'sample')} of {what}{who}"
 
 
-def _calibrate(
-    manifest: Manifest, validation: Validation, samples: Sequence[Sample], base: Pack | None
-) -> tuple[Manifest, Validation]:
+def _calibrate(manifest: Manifest, validation: Validation, base: Pack | None) -> tuple[Manifest, Validation]:
     from ishara_train.tasks.still.calibration import Calibration, calibrate
 
     readings, truths = validation.readings_and_truths
     if manifest.spotting is not None:
         from ishara_train.tasks.words.calibration import calibrate_spotting
 
-        spotting = calibrate_spotting(readings, truths, samples, base)
+        spotting = calibrate_spotting(manifest.spotting, readings, truths, extending=base is not None)
         manifest = replace(manifest, spotting=spotting)
         calibrated = [
             with_changes(each, accepted=each.confidence >= spotting.min_confidence) for each in readings
@@ -255,22 +276,25 @@ def _calibrate(
 
 
 def _finish_signs(
-    signs: Sequence[SignSpec], samples: Sequence[Sample], options: Options
+    signs: Sequence[SignSpec], samples: Sequence[Sample], options: Options, pictured: bool
 ) -> tuple[SignSpec, ...]:
     from ishara_train.tasks.still.typical import typical_poses
 
     with_hands = [sample for sample in samples if sample.has_hand and sample.label != NONE]
-    poses = typical_poses(with_hands) if with_hands else {}
+    poses = typical_poses(with_hands) if with_hands and pictured else {}
     poses |= {
         sign.label: sign.pose for sign in (options.base.manifest.signs if options.base else ()) if sign.pose
     }
+    topics = {label: topic for topic, labels in options.topics.items() for label in labels}
+    places = {label: place for place, label in enumerate(topics)}
     return tuple(
         replace(
             sign,
+            topic=topics.get(sign.label, sign.topic),
             pose=poses.get(sign.shape or sign.label, []),
             written=(options.written[sign.label],) if sign.label in options.written else sign.written,
         )
-        for sign in signs
+        for sign in sorted(signs, key=lambda sign: places.get(sign.label, len(places)))
     )
 
 

@@ -8,6 +8,7 @@ import msgspec
 from ishara.core.errors import IsharaError
 from ishara.core.observation import Needs
 from ishara.packs.manifest import Score
+from ishara.packs.terms import Terms
 from ishara_train.datasets import VARIANTS, Dataset, read_clips, read_data
 from ishara_train.datasets.labels import relabel, unify
 from ishara_train.fit import Fitted, Options, fit
@@ -40,6 +41,8 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     forms: tuple[Form, ...] = ()
     written: dict[str, str] = {}
     credit: tuple[str, ...] = ()
+    terms: tuple[Terms, ...] = ()
+    topics: dict[str, tuple[str, ...]] = {}  # where given, their labels are the signs
     notes: str = ""
     check: tuple[CheckSet, ...] = ()  # the first gives the pack's score
 
@@ -61,6 +64,7 @@ def read_recipe_data(recipe: Recipe, data_folder: Path, needs: Needs) -> Dataset
         whole.samples += (
             [replace(each, signer=source.signer) for each in samples] if source.signer else samples
         )
+        whole.terms += part.terms
         whole.notes += part.notes
     whole.samples = add_forms(unify(whole.samples), recipe.forms)
     return whole
@@ -73,7 +77,9 @@ def follow(recipe: Recipe, name: str, data_folder: Path) -> tuple[Fitted, list[C
         seed=recipe.seed,
         folds=recipe.folds,
         language=recipe.language,
-        signs=recipe.signs,
+        signs=recipe.signs or [label for labels in recipe.topics.values() for label in labels],
+        topics=recipe.topics,
+        terms=recipe.terms,
         written=recipe.written,
         credit=recipe.credit,
         effort=recipe.effort,

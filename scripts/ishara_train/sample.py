@@ -25,6 +25,7 @@ class Sample:
     photo: Path | None = None  # picture models read their crops from it
     video: Path | None = None
     moving: bool | None = None  # where the data itself says whether the sign moves
+    other: str = ""  # for a `none` that is a sign outside the vocabulary, its label in the data
     mirrored: bool = False  # the observations are of the photo's or video's mirror image
 
     @property

@@ -39,9 +39,9 @@ class Trainer:
         trained = self.architecture.train(samples, seed=self.seed, watch=watch, base=self.base)
         spotting = None
         if self.architecture.moving:
-            from ishara_train.tasks.words.calibration import calibrate_spotting
+            from ishara_train.tasks.words.calibration import first_spotting
 
-            spotting = calibrate_spotting([], [], samples, self.base)
+            spotting = first_spotting(self.architecture.face_use(samples, self.base), self.base)  # type: ignore[attr-defined]
         specs = [replace(net.spec, sha256=checksum(net.int8_model)) for net in trained.nets]
         words_file = self.description.language.words_file
         manifest = Manifest(
@@ -66,6 +66,7 @@ class Validation:
     outcomes: list[Answer]  # of the int8 nets; a sign that its fold never saw is not among them
     float_outcomes: list[Answer]
     history: Mapping[str, list[float]]
+    rounds: list[tuple[Pack, list[Sample]]]  # each round's pack, and what was held out of it
 
     @property
     def readings_and_truths(self) -> tuple[list[Reading], list[str]]:
@@ -81,6 +82,7 @@ def validate(trainer: Trainer, samples: Sequence[Sample], split: Split, folds: i
     outcomes: list[Answer] = []
     float_outcomes: list[Answer] = []
     history: Mapping[str, list[float]] = {}
+    rounds: list[tuple[Pack, list[Sample]]] = []
     done = 0
     for part in range(split.count):
         kept, held = split.fold(samples, part)
@@ -93,7 +95,8 @@ def validate(trainer: Trainer, samples: Sequence[Sample], split: Split, folds: i
         say(f"Validating, round {done}: holding out {listed(people, 5) or f'{len(held):,} samples'}")
         model = trainer.train(kept, watch=() if history else at_most(MAX_WATCHED, held))
         held = [sample for sample in held if sample.label in (*pack_labels(model.pack), NONE)]
+        rounds.append((model.pack, held))
         history = history or model.history
         outcomes += read_all(model.pack, held)
         float_outcomes += read_all(model.pack, held, model.float_nets)
-    return Validation(split, done, outcomes, float_outcomes, history)
+    return Validation(split, done, outcomes, float_outcomes, history, rounds)

@@ -1,5 +1,6 @@
 """What can enter the conversation besides frames: buttons, staff, faults and the end of a file."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -21,6 +22,18 @@ class Presence:
 @dataclass(frozen=True, slots=True)
 class Reply:
     text: str
+    reply_id: str = ""  # the sender's; one that comes twice is shown once
+    visit_id: str = ""  # where given, it is for that visitor alone
+    expires_s: float = math.inf  # on the monotonic clock: from then its sender takes it for not delivered
+    picture: bytes = b""  # a PNG
+    automatic: bool = False  # one of the site's answers
+
+
+@dataclass(frozen=True, slots=True)
+class EndVisit:
+    """Staff end the visit; with an id, only that one."""
+
+    visit_id: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,11 +44,18 @@ class Acknowledge:
 
 
 @dataclass(frozen=True, slots=True)
+class Reopen:
+    """Staff take back their answer to a call."""
+
+    call_id: str
+
+
+@dataclass(frozen=True, slots=True)
 class Mark:
-    """Staff's verdict on a recognised word."""
+    """Staff's verdict on a recognised word. None takes it back."""
 
     word_id: str
-    right: bool
+    right: bool | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,4 +71,11 @@ class EndOfInput:
     """A file has ended, and with it the open word."""
 
 
-Command = Press | Presence | Reply | Acknowledge | Mark | PartState | EndOfInput
+@dataclass(frozen=True, slots=True)
+class Shutdown:
+    """The terminal stops, so no reply that waits will be shown."""
+
+
+Command = (
+    Press | Presence | Reply | EndVisit | Acknowledge | Reopen | Mark | PartState | EndOfInput | Shutdown
+)

@@ -50,6 +50,9 @@ class Speech(Event, frozen=True, tag="speech"):
 
 class Undo(Event, frozen=True, tag="undo"):
     removed: str = ""
+    word_id: str = ""  # where it is a word that had been spoken
+    pack: str = ""  # with `label`, the sign that it takes out of a word that had not
+    label: str = ""
 
 
 class Cancel(Event, frozen=True, tag="cancel"):
@@ -70,15 +73,37 @@ class StaffCalled(Event, frozen=True, tag="call"):
 
 class StaffAcknowledged(Event, frozen=True, tag="acknowledged"):
     call_id: str
+    untold: bool = False  # the caller's screen was no longer waiting, so it promised nobody anything
+
+
+class CallReopened(Event, frozen=True, tag="reopened"):
+    """Staff took back their answer."""
+
+    call_id: str
 
 
 class Replied(Event, frozen=True, tag="reply"):
+    """A reply has reached the terminal."""
+
     text: str
+    reply_id: str = ""
+    automatic: bool = False
+
+
+class ReplyEnded(Event, frozen=True, tag="reply_ended"):
+    reply_id: str
+    problem: str = ""  # why it was not shown whole
 
 
 class Marked(Event, frozen=True, tag="mark"):
     word_id: str
-    right: bool
+    right: bool | None
+
+
+class ClipFrame(msgspec.Struct, frozen=True, array_like=True):
+    time_s: float
+    hands: tuple[list[list[float]], ...]
+    face: list[list[float]] | None = None
 
 
 class Trial(Event, frozen=True, tag="trial"):
@@ -93,6 +118,7 @@ class Trial(Event, frozen=True, tag="trial"):
     took_s: float = 0.0  # from the prompt
     aspect: float | None = None
     hands: tuple[list[list[float]], ...] = ()
+    clip: tuple[ClipFrame, ...] = ()  # in place of `hands`, for a word sign
 
 
 class Fault(Event, frozen=True, tag="fault"):

@@ -103,7 +103,8 @@ class Stages:
         read = self._hands.raised[: 1 + self.language.readers.needs.touching]
         return tuple(Skeleton(hand.points[:, :2], hand in read) for hand in self._hands.observation.hands)
 
-    def see(self, now_s: float, observation: Observation) -> Percept:
+    def see(self, now_s: float, observation: Observation, asked: bool = False) -> Percept:
+        """A question is open where the visitor is `asked`."""
         before = self._hands
         elapsed_s = observation.time_s - before.observation.time_s if before else 0.0
         if not 0 <= elapsed_s < LOST_S:  # a stalled camera, or a file that starts again
@@ -113,8 +114,8 @@ class Stages:
         raised = bool(hands.raised) and not self.hand_up
         self._gone_s = 0.0 if hands.raised else self._gone_s + elapsed_s
         self._far_s = min(max(self._far_s + (elapsed_s if hands.too_far else -elapsed_s), 0), 2 * FAR_S)
-        fired = self.controls.step(elapsed_s, hands, self.language.gestures)
-        if fired in ("undo", "options"):
+        fired = self.controls.step(elapsed_s, hands, self.language.gestures, asked)
+        if fired in ("undo", "options", "yes", "no"):
             self.decoder.rewind(self.controls.began_s)
         self._read(self._sampler.add(hands))
         if hands.idle_since_s is not None:

@@ -36,5 +36,8 @@ def recall() -> Settings | None:
         return None
     replace = msgspec.structs.replace
     return replace(
-        settings, log=replace(settings.log, detail="counts"), fleet=replace(settings.fleet, share_text=False)
+        settings,
+        terminal_id=settings.terminal_id or device_id(),
+        log=replace(settings.log, detail="counts"),
+        fleet=replace(settings.fleet, share_text=False),
     )

@@ -8,15 +8,15 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ishara.core.commands import Command, EndOfInput, PartState, Presence, Press
+from ishara.core.commands import Command, EndOfInput, PartState, Presence, Press, Shutdown
 from ishara.core.errors import IsharaError
 from ishara.core.events import Fault, Recovered
+from ishara.core.heap import return_free_memory
 from ishara.core.inbox import Inbox
 from ishara.core.observation import Frame
 from ishara.core.pipeline import Pipeline
 from ishara.daemon import fallback
 from ishara.daemon.health import HealthMeter
-from ishara.daemon.heap import return_free_memory
 from ishara.daemon.outputs import Outputs
 from ishara.daemon.pace import Pace
 from ishara.daemon.plan import Plan
@@ -123,6 +123,7 @@ class Daemon:
             case Frame():
                 self._see(message)
             case Stop():
+                self._feed(Shutdown())
                 return False
             case IsharaError():
                 raise message

@@ -8,7 +8,6 @@ from typing import cast
 
 from ishara.core.commands import Command, PartState
 from ishara.core.errors import IsharaError
-from ishara.daemon.identity import device_id
 from ishara.daemon.plan import Plan
 from ishara.outputs import Output, Post
 from ishara.outputs.log import open_log
@@ -46,6 +45,7 @@ class Outputs:
     def _recipes(self, plan: Plan) -> dict[str, tuple[object, Callable[[Post], Output | None]]]:
         """What each output depends on, and how to open it. The log is served first."""
         settings = plan.settings
+        identity = settings.name, settings.terminal_id
         packs = [pack.manifest for pack in plan.packs]
 
         # What is not configured is not imported: that saves start-up time and memory.
@@ -61,23 +61,23 @@ class Outputs:
                 return None
             from ishara.staff.console import open_console
 
-            return open_console(settings, post, device_id(), self._light)
+            return open_console(settings, post, settings.terminal_id, self._light)
 
         def fleet(post: Post) -> Output | None:
             if not settings.fleet.broker:
                 return None
             from ishara.staff.fleet import open_fleet
 
-            return open_fleet(settings, post, device_id())
+            return open_fleet(settings, post, settings.terminal_id)
 
         return {
-            "log": ((settings.log, settings.name), lambda post: open_log(settings, post, device_id())),
+            "log": ((settings.log, identity), lambda post: open_log(settings, post, settings.terminal_id)),
             "printer": (None, lambda post: self._printer),
             "screen": ((settings.display, packs), lambda post: open_screen(settings, post, plan.packs)),
             "speaker": (settings.speech, lambda post: open_speaker(settings, post)),
             "pins": (settings.pins, pins),
-            "console": ((settings.console, settings.name, settings.packs, settings.conversation), console),
-            "fleet": ((settings.fleet, settings.name), fleet),
+            "console": ((settings.console, identity, settings.packs, settings.conversation), console),
+            "fleet": ((settings.fleet, identity), fleet),
         }
 
     def follow(self, plan: Plan, patient: bool = False) -> list[Output]:

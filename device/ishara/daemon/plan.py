@@ -27,7 +27,7 @@ class Overrides:
     prompted: bool = False
     participant: str | None = None
 
-    def apply(self, settings: Settings) -> Settings:
+    def apply(self, settings: Settings, own_id: str = "") -> Settings:
         if len(self.participant or "") > MAX_PARTICIPANT_CHARACTERS:
             raise IsharaError(f"--participant takes a code of up to {MAX_PARTICIPANT_CHARACTERS} characters.")
         try:
@@ -35,9 +35,11 @@ class Overrides:
                 split_address(self.console)
         except ValueError as error:
             raise IsharaError(f"--console: {error}.") from error
+        terminal_id = settings.terminal_id or own_id or device_id()
         return replace(
             settings,
-            name=settings.name or f"Terminal {device_id()[:6]}",
+            terminal_id=terminal_id,
+            name=settings.name or f"Terminal {terminal_id[:6]}",
             packs=self.packs or settings.packs,
             camera=replace(settings.camera, source=self.source or settings.camera.source),
             log=settings.log.with_log_dir(self.log_dir) if self.log_dir else settings.log,

@@ -1,13 +1,15 @@
 """From the command line's options to a running daemon."""
 
+import sys
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from ishara.core.errors import IsharaError
+from ishara.core.heap import share_one_heap
 from ishara.core.inbox import Inbox
 from ishara.daemon import fallback
-from ishara.daemon.heap import share_one_heap
+from ishara.daemon.identity import claim_terminal_id
 from ishara.daemon.loop import Daemon, Notice, refusal
 from ishara.daemon.plan import Overrides, Plan, make_plan
 from ishara.daemon.printer import Printer
@@ -21,9 +23,11 @@ from ishara.vision.nets.store import ensure_networks
 
 
 def run(config: Path | None, overrides: Overrides, loop: bool, as_json: bool) -> None:
+    own_id = claim_terminal_id(config)
+
     def settings() -> Settings:
-        chosen = overrides.apply(load_settings(config))
-        if as_json and chosen.display.kind == "auto":
+        chosen = overrides.apply(load_settings(config), own_id)
+        if chosen.display.kind == "auto" and (as_json or not sys.stderr.isatty()):
             return replace(chosen, display=replace(chosen.display, kind="none"))
         return chosen
 

@@ -8,7 +8,8 @@ import numpy as np
 from ishara.core.events import Ranking
 from ishara.core.observation import Floats
 from ishara.decoder.script import fold
-from ishara.decoder.twins import twin_signs
+from ishara.decoder.twins import share_against_twin, twin_signs
+from ishara.hands.posture import Posture
 from ishara.packs.manifest import SignSpec
 from ishara.packs.pack import Pack
 from ishara.readers.evidence import Evidence
@@ -43,7 +44,7 @@ class Alphabet:
                 _letters(sign, pack, unseen=bool(sign.stroke) and sign.label not in read) for sign in signs
             ]
         self.labels = [letters[0].sign.label for letters in self.letters]
-        twins = twin_signs(list(labels))
+        self._twins = twins = twin_signs(list(labels))
         self._digit_twins = [
             (place, self.labels.index(twins[label].label))
             for place, label in enumerate(self.labels)
@@ -60,6 +61,11 @@ class Alphabet:
         for digit, letter in self._digit_twins:
             scores[digit] = min(scores[digit], scores[letter])
         return scores
+
+    def told_from_twin(self, label: str, postures: Sequence[Posture]) -> float:
+        """Below 1 where the hand is more like the sign's twin."""
+        twin = self._twins.get(label)
+        return share_against_twin(label, twin.label, postures[0]) if twin and postures else 1.0
 
     def share_of(self, evidence: Evidence, scores: Floats) -> float:
         """The probability that the hand shows any sign of this pack. Its twins count once."""

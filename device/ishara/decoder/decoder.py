@@ -6,17 +6,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from ishara.core.events import Ranking
-from ishara.decoder.alphabet import Alphabet
-from ishara.decoder.hypothesis import Guess, Hypothesis, Utterance
+from ishara.decoder.alphabet import Alphabet, Letter
+from ishara.decoder.hypothesis import Hypothesis, Utterance
 from ishara.decoder.lexicon import Lexicon
-from ishara.decoder.scribe import Scribe, guess_of, sure_ones
+from ishara.decoder.offers import with_doubt_marked
+from ishara.decoder.scribe import Scribe, last_in_doubt, sure_ones
 from ishara.decoder.search import BEAM, MEMORY_S, WHATEVER, Beam, Route, Search, best_of_each
 from ishara.decoder.twins import twin_signs
 from ishara.decoder.weighing import Scales
 from ishara.decoder.word_signs import WordSigns
+from ishara.hands.attention import LOST_S
 from ishara.packs.decoding import Decoding
 from ishara.packs.pack import Pack
 from ishara.readers.evidence import Evidence
+from ishara.readers.features.paths import MAX_GAP_S
 from ishara.readers.moments import STEP_S, Moment
 
 
@@ -29,15 +32,20 @@ class Decoder:
         """`labels` are those of each pack's reader. The first pack that spells sets the weights."""
         spelling = [pack.manifest for pack in labels if not pack.manifest.spotting]
         self._decoding = decoding or (spelling[0].decoding if spelling else None) or Decoding()
-        self._alphabet, self._scribe = Alphabet(labels), Scribe(lexicon, twin_signs(list(labels)))
+        self._alphabet = Alphabet(labels)
         self._scales, self._search = Scales(self._alphabet, self._decoding), Search(lexicon, self._decoding)
-        self._word_signs = WordSigns()
+        self._scribe, self._word_signs = Scribe(lexicon, self._search, twin_signs(list(labels))), WordSigns()
         self._beams = deque([Beam(0.0, [], [Route()], [Route()])], maxlen=round(MEMORY_S / STEP_S))
         self._hypothesis: Hypothesis | None = None
+        self._expected_s = -math.inf
 
     def step(self, moment: Moment, evidence: Sequence[Evidence]) -> None:
         beam, search, time_s = self._beams[-1], self._search, moment.time_s
-        beat = self._scales.weigh(moment, [each for each in evidence if each.since_s is None])
+        ended = beam.closed[0]
+        if MAX_GAP_S < time_s - ended.signed_s < MEMORY_S and search.expected(ended.words):
+            self._expected_s = time_s
+        expected = time_s - self._expected_s < LOST_S  # so that it lasts through the number's first digits
+        beat = self._scales.weigh(moment, [each for each in evidence if each.since_s is None], expected)
         recent = [route for route in beam.open if route.waits or time_s - route.signed_s < MEMORY_S]
         routes = best_of_each(search.advance([beam.closed[0], *recent], beat), BEAM)
         spans = [
@@ -63,7 +71,8 @@ class Decoder:
             (holding if route.holding else closed).extend(self._search.close(route))
         opened.sort(key=lambda route: -route.score)
         closed = best_of_each(closed, BEAM // 4) or [Route(-math.inf, opened[0].words)]
-        self._beams.append(Beam(time_s, opened, closed, best_of_each(closed + holding, BEAM // 4)))
+        ended = best_of_each(closed + holding, BEAM // 4)
+        self._beams.append(Beam(time_s, opened, with_doubt_marked(closed), with_doubt_marked(ended)))
         self._hypothesis = None
 
     def _best_at(self, time_s: float) -> Route | None:
@@ -84,14 +93,19 @@ class Decoder:
         """Ends the words. Those that may have been chance count only if the visitor `asked`, or chose."""
         beam = self._beams[-1]
         words = self._scribe.words_of(beam.best) if asked or offer else list(beam.ended[0].words)
-        chosen = (
-            [self._scribe.utter(now_s, self._scribe.as_chosen(words.pop(), offer))] if offer and words else []
-        )
-        utterances = [self._scribe.utter(now_s, word) for word in sure_ones(words)]
+        chosen = None
+        if offer and words:
+            place = None if beam.best.tokens else last_in_doubt(words)
+            place = -1 if place is None else place
+            chosen = words[place] = self._scribe.as_chosen(words[place], offer)
+        kept = [word for word in words if word is chosen or sure_ones([word])]
+        utterances = [self._scribe.utter(now_s, word) for word in kept]
+        self._search.said = tuple(word.text for word in utterances) or self._search.said
         self._go_on_from(Route(signed_s=beam.best.signed_s))
-        return utterances + chosen
+        return utterances
 
     def clear(self) -> None:
+        self._search.said = ()
         self._go_on_from(Route())
 
     def _go_on_from(self, route: Route, rivals: Sequence[Route] = ()) -> None:
@@ -101,18 +115,18 @@ class Decoder:
         self._keep(time_s, [route._replace(holding=WHATEVER, waits=True, paused=0.0, alive=True), *rivals])
         self._word_signs.pass_over(self._beams[-1].ended[0])
 
-    def undo(self) -> Guess:
+    def undo(self) -> Letter | None:
         """Removes the last sign of the best guess, and gives it."""
         beam = self._beams[-1]
         best = beam.best
         if not (words := self._scribe.words_of(best)):
-            return Guess("")
+            return None
         *earlier, last = words
         longer = Route(best.score, tuple(earlier), last.tokens, signed_s=beam.time_s)
         shorter = self._search.without_last_sign(longer, keep_score=True)
         was_meant = len(beam.ended[0].words) == len(words)
         self._go_on_from(shorter, [] if was_meant or not shorter.tokens else beam.closed[:1])
-        return guess_of(last.tokens[-1].letter.text, last.tokens[-1])
+        return last.tokens[-1].letter
 
     def take_command(self) -> Literal["speak", "undo"] | None:
         """What a pack's own sign for space or undo asks for, once it is sure. It then leaves the word."""
@@ -144,5 +158,6 @@ class Decoder:
     def take_over(self, old: "Decoder") -> None:
         """Carries on in mid-word after a reload."""
         self._beams, self._word_signs = old._beams, old._word_signs
+        self._search.said = old._search.said
         self._scales.take_over(old._scales)
         self._hypothesis = None

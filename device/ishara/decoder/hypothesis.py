@@ -20,6 +20,7 @@ class Hypothesis:
     meant: tuple[Guess, ...] = ()  # what would be said if the signer stopped here
     offers: tuple[Guess, ...] = ()  # for the last word: other readings, then completions
     in_doubt: bool = False  # the first offer is about as likely
+    awaits_choice: bool = False  # a word sign or a number was unclear, and is said only if chosen
     held: str = ""  # the sign that the hand is in, as written
     held_progress: float = 0.0  # how sure that is
     signed_s: float = -math.inf  # when the hand last showed one of the signs
@@ -28,11 +29,6 @@ class Hypothesis:
     @property
     def is_open(self) -> bool:
         return bool(self.shown or self.offers)
-
-    @property
-    def awaits_choice(self) -> bool:
-        """A word sign was unclear, or a close call."""
-        return any(offer.word_sign for offer in self.offers)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,3 +40,8 @@ class Utterance:
     voice: str
     signs: tuple[Sign, ...]
     spelled: bool = True
+
+    @property
+    def label(self) -> str:
+        """Of a word sign."""
+        return self.signs[0].label if self.signs and not self.spelled else ""

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from ishara.decoder.patterns import Pattern, choices_like
+from ishara.decoder.patterns import Patterns, Shape, chance_beginning
 from ishara.decoder.script import fold, write
 from ishara.decoder.site import site_entries
 from ishara.decoder.wordlist import BARRED, WordList
@@ -16,10 +16,13 @@ from ishara.packs.pack import Pack
 # Of all that is spelled: the general list's words, and each other kind (the site's words, its codes,
 # names, and any mix of letters and digits).
 LISTED_SHARE, OTHER_SHARE = 0.6, 0.1
+EXPECTED_SHARE = 0.7  # of the codes that the words before lead one to expect
 # After any sign: that a name goes on with any letter, that a mix changes kind, and that a mix ends.
 TURN_SHARE = 0.15
 EDGE = " "
 MAX_CACHED = 4096
+
+Expected = tuple[Shape, ...]
 
 
 class Spelling(NamedTuple):
@@ -37,26 +40,32 @@ class Lexicon:
         general = [WordList.decode(*item) for item in stored.items()]
         self._lists = {WordList.of(site_entries(site_words, self.language)): OTHER_SHARE}
         self._lists |= {words: LISTED_SHARE / len(general) for words in general}
-        self._patterns = [Pattern(text) for text in patterns]
+        self.patterns = Patterns(patterns)
         signs = [sign for pack in packs for sign in pack.manifest.signs]
         self._letter_count = len({sign.written[0] for sign in signs if sign.role == "letter"}) or 1
         self._letter_names = {sign.written[0]: sign.spoken for sign in signs if sign.spoken}
         keys = [key for words in general for key in words.sample_keys(MAX_CACHED)]
         self._pairs = Counter(pairwise(EDGE + EDGE.join(keys) + EDGE))
         self._singles = Counter(EDGE + EDGE.join(keys))
+        self.expected = lru_cache(MAX_CACHED)(self._expected)
         self.beginning = lru_cache(MAX_CACHED)(self._beginning)
         self.spellings = lru_cache(MAX_CACHED)(self._spellings)
         self.completions = lru_cache(MAX_CACHED)(self._completions)
         self.is_barred = lru_cache(MAX_CACHED)(self._is_barred)
 
-    def _beginning(self, key: str, listed_only: bool) -> float:
+    def _expected(self, before: tuple[str, ...]) -> Expected:
+        return self.patterns.after([fold(text, self.language) for text in before])
+
+    def _beginning(self, key: str, listed_only: bool, expected: Expected = ()) -> float:
         """The logarithm of the chance that a word begins so."""
         chance = sum(share * words.share_beginning(key) for words, share in self._lists.items())
         if not listed_only:
-            chance += self._as_code(key, self._patterns) + self._as_name(key) + self._as_mix(key)
+            chance += sum(self._as_codes(key, expected).values()) + self._as_name(key) + self._as_mix(key)
         return math.log(chance) if chance > 0 else -math.inf
 
-    def _spellings(self, key: str, letters: str, listed_only: bool) -> list[Spelling]:
+    def _spellings(
+        self, key: str, letters: str, listed_only: bool, expected: Expected = ()
+    ) -> list[Spelling]:
         """The whole words that these letters may be, the likeliest first."""
         known: dict[str, float] = defaultdict(float)
         for words, share in self._lists.items():
@@ -64,9 +73,8 @@ class Lexicon:
                 known[word.text] += share * words.share(word)
         free: dict[str, float] = defaultdict(float)
         if not listed_only:
-            known[letters] += self._as_code(
-                key, [each for each in self._patterns if len(each.text) == len(key)]
-            )
+            for shape, chance in self._as_codes(key, expected).items():
+                known[shape.write(letters)] += chance * (len(shape.signs) == len(key))
             mixed = self._as_mix(key) * TURN_SHARE if any(map(str.isdigit, key)) else 0.0
             # Where the letters write a listed word, being a name too must not lift it above a commoner one.
             text = write(letters, self.language)
@@ -78,9 +86,12 @@ class Lexicon:
         ]
         return sorted(found, reverse=True)
 
-    def _as_code(self, key: str, patterns: Sequence[Pattern]) -> float:
-        chance = sum(pattern.share_beginning(key, self._letter_count) for pattern in patterns)
-        return chance and OTHER_SHARE * chance / len(self._patterns)
+    def _as_codes(self, key: str, expected: Expected) -> dict[Shape, float]:
+        chances: dict[Shape, float] = defaultdict(float)
+        for shapes, share in ((self.patterns.anywhere, OTHER_SHARE), (expected, EXPECTED_SHARE)):
+            for shape, chance in chance_beginning(shapes, key, self._letter_count).items():
+                chances[shape] += share * chance
+        return chances
 
     def _as_name(self, key: str) -> float:
         """Letters follow each other as in the list's words, though any pair may occur."""
@@ -94,7 +105,7 @@ class Lexicon:
         chance = OTHER_SHARE
         for before, char in pairwise(key[:1] + key):
             kind = 1 - 2 * TURN_SHARE if before.isdigit() == char.isdigit() else TURN_SHARE
-            chance *= kind / choices_like(char, self._letter_count)
+            chance *= kind / (10 if char.isdigit() else self._letter_count)
         return chance
 
     def _completions(self, key: str, count: int) -> list[str]:
@@ -115,7 +126,7 @@ class Lexicon:
 
     def speak(self, text: str, letters: Sequence[str], known: bool) -> str:
         """The word as the voice should get it."""
-        if text.isdigit():
+        if text.replace(":", "").isdigit():
             return text
         spelled = ", ".join(self._letter_names.get(letter, letter) for letter in letters if letter)
         if len(letters) == 1 == len(text) or (" " not in text and any(char.isdigit() for char in text)):

@@ -18,12 +18,39 @@ def is_word_sign(token: Token) -> bool:
     return token.letter.pack.manifest.spotting is not None
 
 
-def choices(word: Closed) -> list[Letter]:
-    """For a word sign that was unclear or a close call, the signs to choose from. None is said unasked."""
+def close_letters(word: Closed) -> list[Letter]:
+    """For a word sign that was unclear or a close call, the signs to choose from."""
     best, spotting = word.tokens[0].best, word.tokens[0].letter.pack.manifest.spotting
     if spotting is None or best.probability >= spotting.sure_of(best.letters[0].sign.label):
         return []
     return [best.alphabet.letters[sign][0] for sign in close_signs(best.scores)]
+
+
+def choices(word: Closed) -> list[Guess]:
+    """What a word in doubt may be. None of them is said unasked."""
+    if word.rivals:
+        return [Guess(text) for text in (word.spelling.text, *word.rivals)]
+    return [Guess(letter.sign.written[0], letter.sign.label) for letter in close_letters(word)]
+
+
+def with_doubt_marked(routes: list[Route]) -> list[Route]:
+    """The best route's last word gets its rivals. A misspelled name is understood; a wrong gate is not."""
+    best = routes[0]
+    if not best.words or is_word_sign((last := best.words[-1]).tokens[0]):
+        return routes
+    close = [
+        route.words[-1].spelling.text
+        for route in routes[1:]
+        if best.score - route.score < DOUBT_MARGIN and len(route.words) == len(best.words)
+    ]
+    rivals = tuple(text for text in close if any(map(str.isdigit, text + last.spelling.text)))[
+        : MAX_OFFERS - 1
+    ]
+    return (
+        [best._replace(words=(*best.words[:-1], last._replace(rivals=rivals))), *routes[1:]]
+        if rivals
+        else routes
+    )
 
 
 def _as_seen(token: Token) -> Letter:

@@ -1,18 +1,18 @@
 """The search's routes, written out for the dialogue."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from ishara.core.events import Sign
 from ishara.decoder.hypothesis import Guess, Hypothesis, Utterance
 from ishara.decoder.lexicon import Lexicon, Spelling
-from ishara.decoder.offers import choices, is_word_sign, spelled_offers
+from ishara.decoder.offers import choices, close_letters, is_word_sign, spelled_offers
 from ishara.decoder.script import fold, write
-from ishara.decoder.search import Beam, Closed, Route, Token
+from ishara.decoder.search import Beam, Closed, Route, Search, Token
 from ishara.packs.manifest import SignSpec
 from ishara.readers.moments import LOOK_AHEAD, STEP_S
 
 
-def guess_of(text: str, token: Token) -> Guess:
+def _guess_of(text: str, token: Token) -> Guess:
     return Guess(text, token.letter.sign.label if is_word_sign(token) else "")
 
 
@@ -20,13 +20,17 @@ def sure_ones(words: Iterable[Closed]) -> list[Closed]:
     return [word for word in words if word.spelling.text and not choices(word)]
 
 
+def last_in_doubt(words: Sequence[Closed]) -> int | None:
+    return next((place for place in reversed(range(len(words))) if choices(words[place])), None)
+
+
 def _guesses(words: Iterable[Closed]) -> tuple[Guess, ...]:
-    return tuple(guess_of(word.spelling.text, word.tokens[0]) for word in sure_ones(words))
+    return tuple(_guess_of(word.spelling.text, word.tokens[0]) for word in sure_ones(words))
 
 
 class Scribe:
-    def __init__(self, lexicon: Lexicon, twins: Mapping[str, SignSpec]) -> None:
-        self._lexicon, self._twins = lexicon, twins
+    def __init__(self, lexicon: Lexicon, search: Search, twins: Mapping[str, SignSpec]) -> None:
+        self._lexicon, self._search, self._twins = lexicon, search, twins
         self._shown_s: dict[float, float] = {}  # from when a sign began to when it was in the best guess
 
     def note(self, beam: Beam) -> None:
@@ -40,7 +44,12 @@ class Scribe:
         """With its open word, as far as that has got."""
         if not route.tokens:
             return list(route.words)
-        whole = self._lexicon.spellings(route.key, route.letters, route.listed_only) if route.key else []
+        expected = self._search.expected(route.words)
+        whole = (
+            self._lexicon.spellings(route.key, route.letters, route.listed_only, expected)
+            if route.key
+            else []
+        )
         spelling = whole[0] if whole else Spelling(0.0, write([route.letters], self._lexicon.language), False)
         return [*route.words, Closed(spelling, route.tokens)]
 
@@ -49,8 +58,9 @@ class Scribe:
         if not (words := self.words_of(best)):
             return Hypothesis(meant=meant)
         text, tokens = words[-1].spelling.text, words[-1].tokens
-        if is_word_sign(tokens[0]):
-            offers = [Guess(letter.sign.written[0], letter.sign.label) for letter in choices(words[-1])]
+        doubtful = None if best.tokens else last_in_doubt(words)
+        if doubtful is not None or is_word_sign(tokens[0]):
+            offers = [] if doubtful is None else choices(words[doubtful])
             in_doubt = bool(offers)
         else:
             rivals = [route for route in beam.ended if len(route.words) == len(words)] or [best]
@@ -61,6 +71,7 @@ class Scribe:
             meant=meant,
             offers=tuple(offers),
             in_doubt=in_doubt,
+            awaits_choice=doubtful is not None,
             held=(held.letter.text or held.letter.sign.label) if held else "",
             held_progress=round(held.best.probability, 1) if held else 0.0,
             signed_s=best.signed_s,
@@ -69,7 +80,7 @@ class Scribe:
 
     def as_chosen(self, word: Closed, offer: str) -> Closed:
         if is_word_sign(token := word.tokens[0]):
-            letter = next(letter for letter in choices(word) if letter.sign.written[0] == offer)
+            letter = next(letter for letter in close_letters(word) if letter.sign.written[0] == offer)
             return Closed(Spelling(0.0, offer, True), (token._replace(letter=letter),))
         key = fold(offer, self._lexicon.language)
         known = any(each.known and each.text == offer for each in self._lexicon.spellings(key, key, False))

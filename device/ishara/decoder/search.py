@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ishara.core.observation import Floats
 from ishara.decoder.alphabet import Alphabet, Letter
-from ishara.decoder.lexicon import Lexicon, Spelling
+from ishara.decoder.lexicon import Expected, Lexicon, Spelling
 from ishara.hands.attention import LOST_S
 from ishara.packs.decoding import Decoding
 from ishara.readers.moments import Moment
@@ -47,6 +47,7 @@ class Token(NamedTuple):
 class Closed(NamedTuple):
     spelling: Spelling
     tokens: tuple[Token, ...]
+    rivals: tuple[str, ...] = ()  # other numbers or codes that it may just as well be
 
 
 class Route(NamedTuple):
@@ -112,6 +113,14 @@ class Beat(NamedTuple):
 class Search:
     def __init__(self, lexicon: Lexicon, decoding: Decoding) -> None:
         self._lexicon, self._decoding = lexicon, decoding
+        self.said: tuple[str, ...] = ()  # the words before those on any route
+
+    def expected(self, words: Sequence[Closed]) -> Expected:
+        """What may follow these words: after GATE, a W is a 6."""
+        longest = self._lexicon.patterns.longest_cue
+        return self._lexicon.expected(
+            (*self.said, *(word.spelling.text for word in words[-longest:]))[-longest:]
+        )
 
     def advance(self, routes: Iterable[Route], beat: Beat) -> Iterator[Route]:
         time_s, candidates = beat.time_s, beat.candidates
@@ -162,7 +171,7 @@ class Search:
             if (route.is_whole or letter.sign.role == "word") if route.tokens else is_silent:
                 continue
             key, listed_only = route.key + letter.key, route.listed_only or letter.listed_only
-            language = self._language(key, listed_only, len(route.tokens) + 1)
+            language = self._language(route, key, listed_only, len(route.tokens) + 1)
             if language > -math.inf:
                 yield Route(
                     score=route.score + candidate.gain + language - route.language,
@@ -176,19 +185,17 @@ class Search:
                     signed_s=time_s,
                 )
 
-    def _language(self, key: str, listed_only: bool, signs: int) -> float:
+    def _language(self, route: Route, key: str, listed_only: bool, signs: int) -> float:
         if not key:
             return 0.0
-        decoding = self._decoding
-        return (
-            decoding.language_weight * self._lexicon.beginning(key, listed_only) + decoding.sign_bonus * signs
-        )
+        log_chance = self._lexicon.beginning(key, listed_only, self.expected(route.words))
+        return self._decoding.language_weight * log_chance + self._decoding.sign_bonus * signs
 
     def without_last_sign(self, route: Route, keep_score: bool) -> Route:
         tokens = route.tokens[:-1]
         key = "".join(token.letter.key for token in tokens)
         listed_only = any(token.letter.listed_only for token in tokens)
-        language = self._language(key, listed_only, len(tokens))
+        language = self._language(route, key, listed_only, len(tokens))
         score = route.score if keep_score else route.score + language - route.language
         return route._replace(score=score, tokens=tokens, key=key, listed_only=listed_only, language=language)
 
@@ -203,7 +210,10 @@ class Search:
         if not route.key:
             word = Closed(Spelling(0.0, letters, True), route.tokens)
             return [Route(score - decoding.word_cost, (*route.words, word), signed_s=route.signed_s)]
-        score += decoding.sign_bonus * len(route.tokens) - route.language - decoding.word_cost
+        expected = self.expected(route.words)
+        # That somebody signs at all has been shown by the word that leads one to expect this.
+        cost = 0.0 if any(shape.fits(route.key) for shape in expected) else decoding.word_cost
+        score += decoding.sign_bonus * len(route.tokens) - route.language - (cost + decoding.word_cost) / 2
         score -= decoding.haste_weight * _haste(route.tokens)
         return [
             Route(
@@ -211,7 +221,7 @@ class Search:
                 (*route.words, Closed(spelling, route.tokens)),
                 signed_s=route.signed_s,
             )
-            for spelling in self._lexicon.spellings(route.key, letters, route.listed_only)
+            for spelling in self._lexicon.spellings(route.key, letters, route.listed_only, expected)
             # Nobody is made to swear by a correction.
             if not self._lexicon.is_barred(spelling.text) or all(token.best.leads for token in route.tokens)
         ]

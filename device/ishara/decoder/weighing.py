@@ -21,11 +21,16 @@ def log_odds(pro: float, contra: float) -> float:
     return math.log((max(pro, 0) + FLOOR) / (max(contra, 0) + FLOOR))
 
 
-def _biased(evidence: Evidence) -> Evidence:
-    """Each pack has its own threshold between spelling and not."""
-    odds = math.exp((evidence.pack.manifest.decoding or Decoding()).signing_bias)
+def _biased(evidence: Evidence, expected: bool) -> Evidence:
+    """Each pack has a threshold that keeps talkers silent. Whoever has just signed GATE is no talker."""
+    odds = math.exp((Decoding() if expected else evidence.pack.manifest.decoding or Decoding()).signing_bias)
     scale = odds / (1 + (odds - 1) * (float(evidence.scores.sum()) + evidence.between))
     return Evidence(evidence.pack, evidence.scores * scale, evidence.between * scale)
+
+
+def _overlap(one: Floats, other: Floats) -> float:
+    """From 1, where they favour the same signs, to 0."""
+    return float(np.sqrt(one * other).sum() / (np.sqrt(one.sum() * other.sum()) + 1e-9))
 
 
 class Scales:
@@ -44,15 +49,16 @@ class Scales:
         self._unchanged_s, self._holds, self._rests = old._unchanged_s, old._holds, old._rests
         self._raised_s, self._seen_s = old._raised_s, old._seen_s
 
-    def weigh(self, moment: Moment, evidence: Sequence[Evidence]) -> Beat:
+    def weigh(self, moment: Moment, evidence: Sequence[Evidence], expected: bool = False) -> Beat:
+        """A number is `expected` after a word such as GATE."""
         decoding = self._decoding
         if moment.hands.raised:
             # A hand that waits without moving is as good as at rest.
             if not 0 <= moment.time_s - self._seen_s < LOST_S or moment.hands.still_s > LOST_S:
                 self._raised_s = moment.time_s
             self._seen_s = moment.time_s
-        evidence = [_biased(each) for each in evidence]
-        self.scores = self._alphabet.scores(evidence)
+        evidence = [_biased(each, expected) for each in evidence]
+        before, self.scores = self.scores, self._alphabet.scores(evidence)
         # A pack takes other packs' signs for none, so the one that sees the most is believed.
         shares = [self._alphabet.share_of(each, self.scores) for each in evidence]
         holds = max(shares, default=0.0)
@@ -60,7 +66,7 @@ class Scales:
             (share + each.between for share, each in zip(shares, evidence, strict=True)), default=0.0
         )
         between, rests = spells - holds, max(1 - spells, 0)
-        same = math.sqrt(holds * self._holds) + math.sqrt(rests * self._rests)
+        same = math.sqrt(holds * self._holds) * _overlap(before, self.scores) + math.sqrt(rests * self._rests)
         self._unchanged_s, self._holds, self._rests = (self._unchanged_s + STEP_S) * same, holds, rests
         news = 1 / (1 + self._unchanged_s / decoding.fresh_s)
         signing = news * log_odds(spells, rests)
@@ -99,8 +105,9 @@ class Scales:
             score, label = float(scores[sign]), self._alphabet.labels[sign]
             if score > 2 * FLOOR and label not in found:
                 leads = score >= scores[self._alphabet.of_pack(self._alphabet.letters[sign][0].pack)].max()
+                weighed = gain(score * self._alphabet.told_from_twin(label, moment.hands.postures))
                 found[label] = Candidate(
-                    self._alphabet.letters[sign], gain(score), score, leads, self._alphabet, scores, moment
+                    self._alphabet.letters[sign], weighed, score, leads, self._alphabet, scores, moment
                 )
         return found
 

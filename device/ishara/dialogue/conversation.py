@@ -4,10 +4,23 @@ It does no I/O once it is built, and takes no locks: one thread feeds it.
 """
 
 import math
+import time
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 
-from ishara.core.commands import Acknowledge, Command, EndOfInput, Mark, PartState, Presence, Press, Reply
+from ishara.core.commands import (
+    Acknowledge,
+    Command,
+    EndOfInput,
+    EndVisit,
+    Mark,
+    PartState,
+    Presence,
+    Press,
+    Reopen,
+    Reply,
+    Shutdown,
+)
 from ishara.core.events import (
     Cancel,
     Cleared,
@@ -16,7 +29,6 @@ from ishara.core.events import (
     Marked,
     PackChanged,
     Recovered,
-    Speech,
     Undo,
     Visit,
 )
@@ -24,9 +36,12 @@ from ishara.core.observation import Needs, Observation
 from ishara.core.stages import SignLanguage, Stages
 from ishara.core.view import Option, View
 from ishara.decoder.hypothesis import Guess, Hypothesis, Utterance
+from ishara.dialogue.answers import Answers
+from ishara.dialogue.coach import Coach
 from ishara.dialogue.countdown import SpeechCountdown
+from ishara.dialogue.menu import menu_for
 from ishara.dialogue.message import Message
-from ishara.dialogue.reply import StaffReply
+from ishara.dialogue.replies import Replies
 from ishara.dialogue.staff import StaffLine
 from ishara.dialogue.visit import VisitClock
 from ishara.hands.controls import Fired
@@ -38,6 +53,7 @@ VITAL_PART = "camera"
 MAX_IDLE_RAISES = 10
 MAX_SIGNS = 40  # then the words end, whatever the hand does
 NO_FRAMES_S = 1.0
+WAY_IN_S = 1.0  # a word no older than this may be only the hand's way into a thumb up or down
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +66,7 @@ class Conversation:
     def __init__(
         self, packs: Sequence[Pack], settings: Settings, call_carriers: Set[str] = frozenset()
     ) -> None:
+        self._has_voice, self._has_display = settings.speech.kind != "none", settings.display.kind != "none"
         self._word_settings = settings.words
         settings.words.check(
             [sign.label for pack in packs if pack.manifest.spotting for sign in pack.manifest.signs]
@@ -60,10 +77,11 @@ class Conversation:
         self._message = Message()
         self._staff = StaffLine(bool(call_carriers))
         self._call_carriers = call_carriers
-        self._reply = StaffReply()
+        self._replies, self._answers, self._coach = Replies(), Answers(settings.answers), Coach()
         self._faults: dict[str, str] = {}
         self._idle_raises = 0
         self._signed_s = -math.inf  # of the last hypothesis
+        self._opened_s = math.inf  # when the open words began
         self._now_s = 0.0
         self._frame_s = math.inf  # when the last frame came, while they are coming
         self._events: list[Event] = []
@@ -71,7 +89,8 @@ class Conversation:
 
     @property
     def needs(self) -> Needs:
-        return self._stages.language.readers.needs
+        needs = self._stages.language.readers.needs
+        return replace(needs, face=True) if self._visit.open and not needs.face else needs
 
     @property
     def _hypothesis(self) -> Hypothesis:
@@ -79,12 +98,11 @@ class Conversation:
 
     def take_over(self, old: "Conversation") -> None:
         """Carries on from the conversation that ran before a reload."""
-        self._staff, self._reply = old._staff, old._reply
+        self._staff, self._replies = old._staff, old._replies
         self._message, self._faults = old._message, old._faults
         self._now_s, self._frame_s, self._signed_s = old._now_s, old._frame_s, old._signed_s
         self._stages.take_over(old._stages)
-        if old._visit.open:
-            self._visit.extend(self._now_s)
+        self._visit.take_over(old._visit)
         self.view = self._draw()
 
     def step(self, now_s: float, item: Observation | Command | None) -> Step:
@@ -102,7 +120,11 @@ class Conversation:
     def _see(self, observation: Observation) -> None:
         self._frame_s = self._now_s
         was_open = self._hypothesis.is_open
-        percept = self._stages.see(self._now_s, observation)
+        self._opened_s = min(self._opened_s, self._now_s) if was_open else math.inf
+        asked = self._staff.state == "confirm" or (
+            self._question is not None and self._now_s - self._opened_s < WAY_IN_S
+        )
+        percept = self._stages.see(self._now_s, observation, asked)
         hypothesis, controls = self._hypothesis, self._stages.controls
         signing, self._signed_s = (
             hypothesis.signed_s > self._signed_s,
@@ -128,17 +150,39 @@ class Conversation:
             self._events.append(Cancel(time_s=self._now_s))
         elif hypothesis.signs >= MAX_SIGNS:
             self._act("speak" if hypothesis.meant else "cancel")
+        active = bool(observation.hands) or hypothesis.is_open
+        if self._visit.open and self._visit.has_left(self._now_s, observation.face, active):
+            self._end_visit("The visitor has gone.")
+        self._advise(busy=bool(percept.fired or controls.control or controls.busy or observation.trouble))
+
+    @property
+    def _question(self) -> Reply | None:
+        current = self._replies.current
+        return current.reply if current and current.asks else None
+
+    def _advise(self, busy: bool) -> None:
+        stages = self._stages
+        may_spell = 0 < len(stages.language.still) < len(stages.language.packs)
+        if self._coach.step(self._now_s, stages.hand_up, self._hypothesis, busy, may_spell):
+            self._staff.ask(self._now_s)
 
     def _obey(self, command: Command) -> None:
         match command:
             case Press(action):
                 self._note_visitor()
                 self._countdown.hold_back(self._now_s)
-                self._act(Option("confirm_call") if action == "call_staff" else action)
+                self._stages.controls.show(())
+                self._act(action)
             case Presence(present=False):  # somebody's arrival extends nothing: it may be the next visitor
                 self._visit.hurry(self._now_s)
-            case Reply(text):
-                self._events += self._reply.receive(self._now_s, text)
+            case Reply():
+                self._receive(command)
+            case EndVisit(visit_id) if visit_id in ("", self._visit.visit_id) or not self._visit.open:
+                self._end_visit("Staff ended the visit.")
+            case Shutdown():
+                self._events += self._replies.drop(self._now_s, "The terminal stopped.")
+            case Reopen(call_id):
+                self._events += self._staff.reopen(self._now_s, call_id)
             case Acknowledge(call_id):
                 self._events += self._staff.acknowledge(self._now_s, call_id)
             case Mark(word_id, right):
@@ -148,6 +192,15 @@ class Conversation:
             case EndOfInput():
                 self._look_away(ended=True)
                 self._end_words()
+
+    def _receive(self, reply: Reply) -> None:
+        late = "It came too late." if time.monotonic() > reply.expires_s else ""
+        refusal, unseen = late or self._visit.refusal(reply.visit_id), "The terminal has no display."
+        self._events += self._replies.receive(
+            self._now_s, reply, refusal, "" if self._has_display else unseen
+        )
+        if not (refusal or reply.automatic):
+            self._staff.decline()  # staff are there already
 
     def _note_part(self, part: str, problem: str | None) -> None:
         if problem is None:
@@ -159,40 +212,34 @@ class Conversation:
 
     def _fire(self, fired: Fired) -> None:
         if fired == "options":
-            self._stages.controls.show(self._menu())
+            menu = menu_for(self._draw(), self._staff.may_call(self._now_s))
+            if menu == (Option("call_staff"),):
+                self._staff.ask(self._now_s)
+            elif self._staff.state != "confirm":
+                self._stages.controls.show(menu)
         elif fired not in ("cancel", "speak") or self._hypothesis.is_open:
             self._act(fired)
 
     def _written(self, *guesses: Guess) -> str:
         return " ".join(self._word_settings.phrase(each.word_sign, each.text) for each in guesses)
 
-    def _menu(self) -> tuple[Option, ...]:
-        """What the visitor can do just now, the likeliest first."""
-        if self._staff.state == "confirm":
-            return Option("confirm_call"), Option("cancel")
-        menu = [Option("offer", self._written(offer)) for offer in self._hypothesis.offers]
-        if self._hypothesis.shown:
-            menu += [Option("speak"), Option("cancel")]
-        elif menu:
-            menu.append(Option("cancel"))
-        elif self._message.text:
-            menu += [Option("repeat"), Option("clear")]
-        if len(self._stages.languages) > 1:
-            menu.append(Option("next_pack", self._next_language().name))
-        if self._staff.may_call(self._now_s):
-            menu.append(Option("call_staff"))
-        return tuple(menu)
-
     def _act(self, option: Option | str) -> None:
         now_s, hypothesis, decoder = self._now_s, self._hypothesis, self._stages.decoder
         action, text = (option.action, option.text) if isinstance(option, Option) else (option, "")
         match action:
-            case "undo" | "cancel" if self._staff.state == "confirm":
-                self._staff.decline()
-            case "undo" if hypothesis.is_open:
-                self._events.append(Undo(time_s=now_s, removed=self._written(decoder.undo())))
+            case "undo" | "no" | "yes" if self._staff.state == "confirm":
+                self._confirm_call(action == "yes")
+            case "yes" | "no" if self._question:
+                decoder.clear()
+                language = self._stages.language.packs[0].manifest.language
+                text = getattr(language.prompts, action)
+                self._say([Utterance(text, text, language.voice, (), spelled=False)])
+            case "undo" if hypothesis.is_open and (letter := decoder.undo()):
+                label, manifest = letter.sign.label, letter.pack.manifest
+                removed = self._written(Guess(letter.text, label if manifest.spotting else ""))
+                self._events.append(Undo(time_s=now_s, removed=removed, pack=manifest.name, label=label))
             case "undo" if self._message.text:
-                self._events.append(Undo(time_s=now_s, removed=self._message.remove_last()))
+                self._events.append(self._message.undo(now_s))
             case "cancel":
                 self._events += [Cancel(time_s=now_s)] * hypothesis.is_open
                 decoder.clear()
@@ -204,14 +251,18 @@ class Conversation:
             case "speak" | "repeat":
                 self._events += self._message.repeat(now_s)
             case "clear":
-                self._clear()
+                self._events += self._replies.drop(now_s, "The visitor cleared the screen.")
+                self._clear(visitor_left=False)
             case "next_pack":
                 self._end_words()
                 self._switch(self._next_language())
             case "call_staff":
-                self._staff.ask(now_s)
-            case "confirm_call":
-                self._events += self._staff.call(now_s)
+                self._confirm_call(True)
+
+    def _confirm_call(self, yes: bool) -> None:
+        self._staff.decline()
+        if yes:
+            self._events += self._staff.call(self._now_s)
 
     def _next_language(self) -> SignLanguage:
         languages = self._stages.languages
@@ -231,12 +282,31 @@ class Conversation:
 
     def _say(self, words: Sequence[Utterance]) -> None:
         self._note_visitor()
-        self._events += self._message.add(self._now_s, [self._as_the_site_puts_it(word) for word in words])
-        if any(not word.spelled and self._word_settings.calls_staff(word.signs[0].label) for word in words):
+        words, question = [self._as_the_site_puts_it(word) for word in words], self._question
+        self._events += self._message.add(self._now_s, words)
+        yes, answer = self._as_yes_or_no(words), None
+        if yes is not None and self._staff.state == "confirm":
+            self._confirm_call(yes)
+        elif yes is not None and question:
+            self._events += self._replies.answered(self._now_s)
+            answer = self._answers.after(question, yes)
+        else:
+            answer = self._answers.to(words)
+        if any(self._word_settings.calls_staff(word.label) for word in words):
             self._staff.ask(self._now_s)
+        self._replies.step_aside(self._now_s)
+        if answer:
+            self._receive(answer)
+
+    def _as_yes_or_no(self, words: Sequence[Utterance]) -> bool | None:
+        prompts = self._stages.language.packs[0].manifest.language.prompts
+        said = " ".join(word.label or word.text for word in words).casefold()
+        return {"yes": True, "no": False, prompts.yes.casefold(): True, prompts.no.casefold(): False}.get(
+            said
+        )
 
     def _as_the_site_puts_it(self, word: Utterance) -> Utterance:
-        phrase = "" if word.spelled else self._word_settings.phrase(word.signs[0].label, "")
+        phrase = self._word_settings.phrase(word.label, "")
         return replace(word, text=phrase, spoken=phrase) if phrase else word
 
     def _note_visitor(self) -> None:
@@ -256,23 +326,25 @@ class Conversation:
         self._staff.tick(self._now_s)
         if self._countdown.step(self._now_s, self._hypothesis, self._stages.hand_up):
             self._end_words()
-        if any(isinstance(event, Speech) for event in self._events):
-            self._reply.step_aside(self._now_s)
-        self._reply.tick(self._now_s, covered=bool(self._hypothesis.shown or self._stages.controls.menu))
-        if self._reply.unread:
-            self._visit.postpone(self._now_s)
-        elif not self._visit.open:
-            self._reply.drop()
-        if self._visit.over(self._now_s):
-            self._clear()
+        hidden_by = "The visitor is signing." if self._replies.pending and self._draw().covers_reply else ""
+        self._events += self._replies.tick(
+            self._now_s, "The display has failed." if "display" in self._faults else hidden_by
+        )
+        if self._visit.over(self._now_s) and not self._replies.pending:
+            self._clear(visitor_left=False)
 
-    def _clear(self) -> None:
-        """A call stays open: its visitor may have stepped aside to wait."""
+    def _end_visit(self, why: str) -> None:
+        self._events += self._replies.drop(self._now_s, why)
+        self._staff.forget()
+        self._clear(visitor_left=True)
+
+    def _clear(self, visitor_left: bool) -> None:
+        """By itself this leaves a call on the screen, since its visitor may be waiting."""
         self._stages.decoder.clear()
-        self._message = Message()
-        self._reply.drop()
+        self._stages.controls.show(())
+        self._message, self._coach = Message(), Coach()
         self._staff.decline()
-        self._visit.close()
+        self._visit.close(visitor_left)
         self._events.append(Cleared(time_s=self._now_s))
         self._switch(self._stages.languages[0])
 
@@ -280,18 +352,22 @@ class Conversation:
         stages, hypothesis, controls = self._stages, self._hypothesis, self._stages.controls
         signing = stages.hand_up and not (controls.control or controls.busy)
         held, progress = (hypothesis.held, hypothesis.held_progress) if signing else ("", controls.progress)
-        speaking, clearing = self._countdown.shown, self._visit.countdown(self._now_s)
+        speaking, reply = self._countdown.shown, self._replies.current
+        clearing = None if self._replies.pending else self._visit.countdown(self._now_s)
+        first = stages.languages.index(stages.language)
         return View(
             pack=stages.language.packs[0],
             packs=stages.language.packs,
             status="out_of_service" if VITAL_PART in self._faults else stages.status,
             trouble=stages.trouble,
+            advice=self._coach.advice,
             held=held,
             control=controls.control,
             held_progress=progress,
             word=self._written(*hypothesis.meant if speaking else hypothesis.shown),
             message=self._message.text,
             spoken=self._message.spoken,
+            has_voice=self._has_voice,
             offers=tuple(map(self._written, hypothesis.offers)),
             offers_urgent=hypothesis.in_doubt,
             menu=controls.menu,
@@ -300,10 +376,19 @@ class Conversation:
             clear_in_s=clearing.left_s if clearing else None,
             countdown_share=running.share if (running := speaking or clearing) else 0.0,
             staff=self._staff.state,
-            reply=self._reply.shown,
-            reply_age_s=round(self._reply.age_s, 1),
+            reply=reply.reply.text if reply else "",
+            reply_picture=reply.reply.picture if reply else b"",
+            reply_is_automatic=bool(reply and reply.reply.automatic),
+            reply_asks=bool(reply and reply.asks),
+            reply_share=round(reply.shown_s, 1) / reply.reading_s % 1 if reply else 0.0,
+            replies=self._replies.statuses,
+            visit_id=self._visit.visit_id,
+            visit_open=self._visit.open,
             faults=tuple(self._faults),
-            other_languages=tuple(other.name for other in stages.languages if other is not stages.language),
+            problems=tuple(self._faults.values()),
+            other_languages=tuple(
+                each.name for each in stages.languages[first + 1 :] + stages.languages[:first]
+            ),
             skeletons=stages.skeletons,
             aspect=stages.aspect,
         )

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from ishara.core.events import Event, Speech, Word
+from ishara.core.events import Event, Speech, Undo, Word
 from ishara.decoder.hypothesis import Utterance
 
 MAX_WORDS = 40
@@ -25,6 +25,7 @@ def _speech(now_s: float, words: Iterable[Utterance]) -> list[Event]:
 class Message:
     def __init__(self) -> None:
         self._words: deque[Utterance] = deque(maxlen=MAX_WORDS)
+        self._word_ids: deque[str] = deque(maxlen=MAX_WORDS)
         self.text = ""
         self.spoken = ""  # what was said last, as it is written
 
@@ -35,6 +36,7 @@ class Message:
         events: list[Event] = []
         for word in words:
             labels, word_id = tuple(sign.label for sign in word.signs), secrets.token_hex(6)
+            self._word_ids.append(word_id)
             events += [
                 *word.signs,
                 Word(time_s=now_s, word_id=word_id, text=word.text, labels=labels, spelled=word.spelled),
@@ -45,7 +47,7 @@ class Message:
         self.spoken = self.text
         return _speech(now_s, self._words)
 
-    def remove_last(self) -> str:
-        removed = self._words.pop().text if self._words else ""
+    def undo(self, now_s: float) -> Undo:
+        removed = self._words.pop().text
         self.text, self.spoken = _written(self._words), ""
-        return removed
+        return Undo(time_s=now_s, removed=removed, word_id=self._word_ids.pop())

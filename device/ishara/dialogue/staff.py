@@ -3,7 +3,7 @@
 import math
 import secrets
 
-from ishara.core.events import Event, StaffAcknowledged, StaffCalled
+from ishara.core.events import CallReopened, Event, StaffAcknowledged, StaffCalled
 from ishara.core.view import Staff
 
 CONFIRM_S = 20.0
@@ -18,6 +18,7 @@ class StaffLine:
         self._state: Staff = "available"
         self._until_s = math.inf
         self._call_id: str | None = None
+        self._answered_id: str | None = None
         self._rang_s = -math.inf
         self._asked_s: float | None = None
 
@@ -51,17 +52,27 @@ class StaffLine:
         call_id = call_id or self._call_id
         if call_id is None:
             return []
-        if call_id == self._call_id:
-            self._call_id = None
+        if told := call_id == self._call_id:
+            self._call_id, self._answered_id = None, call_id
             self._enter("coming", now_s + COMING_S)
-        return [StaffAcknowledged(time_s=now_s, call_id=call_id)]
+        return [StaffAcknowledged(time_s=now_s, call_id=call_id, untold=not told)]
+
+    def reopen(self, now_s: float, call_id: str) -> list[Event]:
+        if self._state == "coming" and call_id == self._answered_id:
+            self._call_id = call_id
+            self._enter("called", now_s + CALLED_S)
+        return [CallReopened(time_s=now_s, call_id=call_id)]
+
+    def forget(self) -> None:
+        """The caller has gone. Their call stays with staff."""
+        self._call_id = None
+        self._enter("available", math.inf)
 
     def tick(self, now_s: float) -> None:
         if self._asked_s is not None and now_s - self._asked_s >= CONFIRM_S:
             self._asked_s = None
         if now_s >= self._until_s:
-            self._call_id = None
-            self._enter("available", math.inf)
+            self.forget()
 
     def _enter(self, state: Staff, until_s: float) -> None:
         self._state, self._until_s = state, until_s

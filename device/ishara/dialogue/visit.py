@@ -1,11 +1,15 @@
 """When a visitor has gone, so that their text is cleared for the next."""
 
 import math
+import secrets
 
+from ishara.core.observation import Face
 from ishara.dialogue.countdown import Countdown
 from ishara.settings.conversation import ConversationSettings
 
 LEFT_S = 8.0  # the whole warning, once the presence sensor finds nobody
+GONE_S = 4.0  # with no hand in view, and no longer the face that was there
+SURE_SIGHTINGS = 3  # of a face; a hand is now and then taken for one
 
 
 class VisitClock:
@@ -13,24 +17,45 @@ class VisitClock:
         self._settings = settings
         self._warn_at_s = math.inf
         self._warning_s = settings.warning_s
+        self.visit_id = ""  # it outlasts the visit, since a visitor may wait with their hands down
+        self.visitor_left = False  # known for sure, and not just from the time
+        self._face: Face | None = None
+        self._sightings, self._seen_s = 0, math.inf
+
+    def take_over(self, old: "VisitClock") -> None:
+        self._warn_at_s, self._warning_s = old._warn_at_s, old._warning_s
+        self.visit_id, self.visitor_left = old.visit_id, old.visitor_left
 
     @property
     def open(self) -> bool:
         return self._warn_at_s < math.inf
 
     def extend(self, now_s: float) -> None:
+        if not self.open:
+            self.visit_id, self.visitor_left = secrets.token_hex(4), False
         self._warn_at_s, self._warning_s = now_s + self._settings.idle_s, self._settings.warning_s
 
-    def postpone(self, now_s: float) -> None:
-        """The warning is not to begin yet."""
-        self._warn_at_s = max(self._warn_at_s, now_s + 1)
+    def has_left(self, now_s: float, face: Face | None, active: bool) -> bool:
+        """A face can only shorten a visit, since it may be the next visitor's."""
+        if face and face is not self._face:
+            self._face, self._sightings = face, self._sightings + 1
+        if face or active:
+            self._seen_s = now_s
+        return self._sightings >= SURE_SIGHTINGS and now_s - self._seen_s > GONE_S
+
+    def refusal(self, visit_id: str) -> str:
+        """Why a reply that is meant for this visit must not be shown."""
+        if visit_id and visit_id != self.visit_id:
+            return "Another visit has begun."
+        return "The visitor has gone." if visit_id and self.visitor_left else ""
 
     def hurry(self, now_s: float) -> None:
         if self.open and self._warn_at_s + self._warning_s > now_s + LEFT_S:
             self._warn_at_s, self._warning_s = now_s, LEFT_S
 
-    def close(self) -> None:
-        self._warn_at_s = math.inf
+    def close(self, visitor_left: bool) -> None:
+        self._warn_at_s, self._sightings = math.inf, 0
+        self.visitor_left = visitor_left
 
     def over(self, now_s: float) -> bool:
         return now_s >= self._warn_at_s + self._warning_s

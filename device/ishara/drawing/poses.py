@@ -152,15 +152,24 @@ ASL = {
 }
 TOUCHING: Bends = (58, 72, 35, 0)  # a finger that meets the thumb
 POINTING = Shape((_up(), *FIST[1:]), THUMB_OVER_FIST)
+ONE = Shape(
+    ((-4, -4, 4, 4), (81, 103, 53, 3), (79, 106, 50, -6), (76, 94, 60, -15)),
+    ((0.45, -0.56, -0.32), (0.29, -0.93, -0.59), (-0.01, -1.11, -0.71)),
+    (2, -3, -1),
+)
 ASL |= {
     "J": ASL["I"],
     "Z": POINTING,
     "0": ASL["O"],
-    "1": POINTING,
+    "1": ONE,
     "2": ASL["V"],
     "3": replace(ASL["V"], thumb=THUMB_OUT),
     "4": replace(OPEN, thumb=THUMB_IN_PALM),
-    "5": OPEN,
+    "5": Shape(
+        ((-10, -10, 13, 8), (-5, 5, -1, 0), (4, 3, 2, -8), (-4, -10, 8, -27)),
+        ((0.55, -0.39, -0.13), (0.84, -0.59, -0.14), (1.09, -0.7, -0.15)),
+        (7, -4, -6),
+    ),
     "6": ASL["W"],
     "7": Shape(
         (_up(14), _up(2), TOUCHING, _up(-22)),
@@ -175,8 +184,11 @@ ASL |= {
 ASL_STROKES = {"J": "hook", "Z": "zigzag"}
 
 # The hand controls, and the raised hand of the invitation.
+THUMB_DOWN = Shape(FIST, ((0.56, -0.36, -0.12), (0.88, -0.46, -0.14), (1.16, -0.46, -0.14)), (0, 0, 90))
 CONTROLS = {
-    "undo": Shape(FIST, ((0.56, -0.36, -0.12), (0.88, -0.46, -0.14), (1.16, -0.46, -0.14)), (0, 0, 90)),
+    "undo": THUMB_DOWN,
+    "no": THUMB_DOWN,
+    "yes": replace(THUMB_DOWN, turn_deg=(0, 0, -80)),
     "options": replace(OPEN, turn_deg=(0, 0, -90)),
     "choose": replace(ASL["S"], turn_deg=(0, 0, -90)),
     "raise": OPEN,

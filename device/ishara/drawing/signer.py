@@ -9,19 +9,20 @@ import numpy as np
 from ishara.core.errors import IsharaError
 from ishara.core.observation import Frame, Pixels
 from ishara.drawing.hand import SKIN, Colour, render_hand
-from ishara.drawing.poses import ASL, ASL_STROKES, OPEN, Shape
+from ishara.drawing.poses import ASL, ASL_STROKES, Shape
 from ishara.drawing.strokes import STROKES
 
 SIZE_PX = (640, 480)
 PALM_PX = 90
-FRAMES_PER_S = 20
+FRAMES_PER_S = 30
 MAX_CHARACTERS = 200
 FOREARM = 3.5
 # Where the wrist is, in palm lengths from the picture's top left.
-RAISED, LOWERED, SLIDE = 3.3 + 3.2j, 3.3 + 8j, -1.0
-EMPTY_S, RAISE_S, CHANGE_S, HOLD_S, SLIDE_S, LOWER_S, PAUSE_S = 0.5, 0.3, 0.15, 0.8, 0.3, 0.2, 3.5
-VARIED_LETTERS, LONG_HOLD_S = 3, 1.5  # fewer hand shapes could be chance, and are spoken only if held long
-BEFORE_STROKE_S, STROKE_PALMS_PER_S = 0.15, 4.0
+RAISED, LOWERED, SLIDE = 3.3 + 3.2j, 3.3 + 8j, -1.4
+LETTERS_PER_S = 3.0
+RAISE_S, CHANGE_S, LOWER_S, BETWEEN_WORDS_S, LAST_S = 0.15, 0.1, 0.12, 0.45, 4.5
+LONE_S = 1.2  # a word of one sign is held for longer, as signers do
+BEFORE_STROKE_S, STROKE_PALMS_PER_S = 0.1, 6.0
 
 
 class Move(NamedTuple):
@@ -32,13 +33,14 @@ class Move(NamedTuple):
     wrist: complex
 
 
-def spell_frames(text: str, skin: Colour = SKIN) -> Iterator[Frame]:
-    """After each word the hand is lowered for long enough that the word is spoken."""
-    return perform([move for word in words_of(text) for move in spell(word)], skin)
+def spell_frames(text: str, skin: Colour = SKIN, letters_per_s: float = LETTERS_PER_S) -> Iterator[Frame]:
+    """The hand drops between words, and at the end stays down until the message is spoken."""
+    moves = [move for word in words_of(text) for move in spell(word, 1 / letters_per_s)]
+    return perform([*moves, moves[-1]._replace(duration_s=LAST_S)], skin)
 
 
 def words_of(text: str) -> list[str]:
-    words = text.upper().split()
+    words = text.upper().replace(":", "").split()  # a time is signed as its digits
     if not words or len(text) > MAX_CHARACTERS:
         raise IsharaError(
             f"The drawn hand spells 1 to {MAX_CHARACTERS} characters: give it a text such as HELLO."
@@ -48,26 +50,26 @@ def words_of(text: str) -> list[str]:
     return words
 
 
-def spell(word: str) -> Iterator[Move]:
-    shape, wrist = OPEN, RAISED
-    hold_s = HOLD_S if len(set(word)) >= VARIED_LETTERS else LONG_HOLD_S
-    yield Move(EMPTY_S, shape, LOWERED)
+def spell(word: str, letter_s: float) -> Iterator[Move]:
+    shape, wrist = ASL[word[0]], RAISED
+    yield Move(BETWEEN_WORDS_S / 2, shape, LOWERED)
     yield Move(RAISE_S, shape, wrist)
     for before, letter in itertools.pairwise(f" {word}"):
-        is_doubled = ASL[letter] == ASL.get(before) or {before, letter} == {"D", "1"}
+        shape = ASL[letter]
+        is_doubled = shape == ASL.get(before) or {before, letter} == {"D", "1"}
         if is_doubled or before in ASL_STROKES:
             wrist = RAISED + SLIDE if wrist == RAISED else RAISED
-            yield Move(SLIDE_S, ASL[letter], wrist)
-        shape = ASL[letter]
-        yield Move(CHANGE_S, shape, wrist)
+        yield Move(CHANGE_S * (2 if is_doubled else 1), shape, wrist)
+        hold_s = LONE_S if len(word) == 1 else letter_s - CHANGE_S
         if letter in ASL_STROKES:
             yield Move(BEFORE_STROKE_S, shape, wrist)
             path = [wrist + complex(*point) for point in STROKES[ASL_STROKES[letter]]]
             for start, wrist in itertools.pairwise(path):
                 yield Move(abs(wrist - start) / STROKE_PALMS_PER_S, shape, wrist)
-        yield Move(hold_s, shape, wrist)
-    yield Move(LOWER_S, shape, wrist.real + LOWERED.imag * 1j)
-    yield Move(PAUSE_S, shape, LOWERED)
+        yield Move(BEFORE_STROKE_S if letter in ASL_STROKES else hold_s, shape, wrist)
+    lowered = wrist.real + LOWERED.imag * 1j
+    yield Move(LOWER_S, shape, lowered)
+    yield Move(BETWEEN_WORDS_S / 2, shape, lowered)
 
 
 def perform(moves: Iterable[Move], skin: Colour = SKIN) -> Iterator[Frame]:

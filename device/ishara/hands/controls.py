@@ -10,9 +10,16 @@ from ishara.hands.attention import Hands
 from ishara.hands.gestures import Gesture, gesture_of, is_open
 from ishara.hands.trail import Trail
 
-Fired = Literal["undo", "cancel", "options", "speak"] | Option
+Fired = Literal["undo", "cancel", "options", "speak", "yes", "no"] | Option
 
-HOLD_S: dict[Control, float] = {"undo": 0.5, "cancel": 2.0, "options": 0.8, "choose": 0.3}
+HOLD_S: dict[Control, float] = {
+    "undo": 0.5,
+    "cancel": 2.0,
+    "options": 0.8,
+    "choose": 0.3,
+    "yes": 0.6,
+    "no": 0.6,
+}
 MEANT_S = 0.15
 FLICKER_S = 0.25  # a gesture outlasts this much misreading
 STEADY_SPEED = 1.5  # palm lengths a second
@@ -59,14 +66,22 @@ class Controls:
     def show(self, menu: tuple[Option, ...]) -> None:
         self.menu, self._browsed_s = menu, 0.0
 
-    def step(self, elapsed_s: float, hands: Hands, also_signs: frozenset[Gesture]) -> Fired | None:
-        """The gestures that are `also_signs` must be shaken."""
+    def step(
+        self, elapsed_s: float, hands: Hands, also_signs: frozenset[Gesture], asked: bool
+    ) -> Fired | None:
+        """The gestures that are `also_signs` must be shaken. Thumbs answer when the visitor is `asked`."""
         trail = None
         if hands.raised and hands.alive:
             self._trail = trail = Trail() if hands.switched else self._trail
             trail.add(hands.postures[0])
             elapsed_s = min(elapsed_s, MAX_FRAME_S)
         gesture = gesture_of(trail.postures[-1]) if trail else None
+        asked = not self.menu and (self._gesture in ("yes", "no") if self._gesture else asked)
+        if gesture == "yes" and not asked:
+            gesture = "choose"
+        shaken = gesture in also_signs
+        if gesture == "undo" and asked:
+            gesture = "no"
         if self.menu:
             if trail and is_open(trail.postures[-1]):
                 self._browse(elapsed_s)
@@ -74,7 +89,7 @@ class Controls:
                     return None
             if gesture == "options":
                 gesture = None
-        elif gesture == "choose" or (trail and gesture in also_signs and not trail.is_shaking()):
+        elif gesture == "choose" or (trail and shaken and not trail.is_shaking()):
             gesture = None
         if trail is None or gesture is None or (self._gesture and gesture != self._gesture):
             self._miss(elapsed_s)
@@ -82,9 +97,7 @@ class Controls:
         self._missed_s = 0.0
         if self._gesture is None:
             self._gesture, self._control, self._held_s = gesture, gesture, 0.0
-            self.began_s = trail.postures[-1].time_s - (
-                SHAKE_LEAD_IN_S if gesture in also_signs else LEAD_IN_S
-            )
+            self.began_s = trail.postures[-1].time_s - (SHAKE_LEAD_IN_S if shaken else LEAD_IN_S)
         elif trail.speed < STEADY_SPEED or trail.is_shaking():
             self._held_s += elapsed_s
         return self._fire() if self.progress >= 1 else None
@@ -114,6 +127,6 @@ class Controls:
             case "undo" if not menu:
                 self._control = "cancel"
                 return "undo"
-            case "cancel" | "options":
+            case "cancel" | "options" | "yes" | "no":
                 return control
         return None

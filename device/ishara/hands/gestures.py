@@ -23,20 +23,21 @@ from ishara.hands.posture import (
 from ishara.packs.manifest import SignSpec
 
 # "undo" is a thumb down, "options" a spread palm tipped sideways, "choose" a fist. A fist is also
-# a letter, so it counts only while the menu is open.
-Gesture = Literal["undo", "options", "choose"]
+# a letter, so it counts only while the menu is open. "yes" is a thumb up and "no" a thumb down, which
+# count only while a question is open.
+Gesture = Literal["undo", "options", "choose", "yes", "no"]
 
 FIST_SPAN = 0.62  # palm lengths from a fingertip to its knuckle
 THUMB_OUT = 0.4  # from its tip to the nearest finger
-THUMB_DOWN_DEG = 110
-THUMB_CLEARANCE = 0.3  # palm lengths below every finger
+THUMB_DOWN_DEG, THUMB_UP_DEG = 110, 50
+THUMB_CLEARANCE = 0.3  # palm lengths beyond every finger
 SIDEWAYS_DEG = (60, 120)
 SPREAD = 1.35  # the fingertips' width over the knuckles'
 
 
 def gesture_of(posture: Posture) -> Gesture | None:
     if _is_fist(posture):
-        return "undo" if _thumb_is_down(posture) else "choose"
+        return "undo" if _thumb_is_down(posture) else "yes" if _thumb_is_up(posture) else "choose"
     return "options" if is_open(posture) and _is_spread_sideways(posture) else None
 
 
@@ -51,7 +52,7 @@ def gestures_among(signs: Iterable[SignSpec]) -> frozenset[Gesture]:
     ):
         fingers = range(FINGER_ROOTS[INDEX], TIPS[LITTLE] + 1)
         if _is_fist(posture) and min(posture.span(TIPS[THUMB], point) for point in fingers) > THUMB_OUT:
-            found.add("undo")
+            found |= {"undo", "yes"}
         elif gesture_of(posture) == "options":
             found.add("options")
     return frozenset(found)
@@ -74,6 +75,14 @@ def _thumb_is_down(posture: Posture) -> bool:
         return False
     lowest_finger_px = max(point[1] for point in posture.points[FINGER_ROOTS[INDEX] :])
     return posture.points[TIPS[THUMB]][1] - lowest_finger_px > THUMB_CLEARANCE * posture.size_px
+
+
+def _thumb_is_up(posture: Posture) -> bool:
+    """The letter A has its thumb up too, but beside an upright fist."""
+    if posture.finger_lean_deg(THUMB) > THUMB_UP_DEG or posture.lean_deg() < THUMB_UP_DEG / 2:
+        return False
+    highest_finger_px = min(point[1] for point in posture.points[FINGER_ROOTS[INDEX] :])
+    return highest_finger_px - posture.points[TIPS[THUMB]][1] > THUMB_CLEARANCE * posture.size_px
 
 
 def _is_spread_sideways(posture: Posture) -> bool:

@@ -12,8 +12,9 @@ from ishara.settings.log import Detail
 COUNT_FIELDS = frozenset({
     "event", "time_s", "pack", "confidence", "began_s", "delay_s", "spelled", "word_id", "right", "call_id",
     "outcome", "took_s", "part", "problem", "frames_per_s", "frame_ms", "temperature_c", "under_voltage",
+    "reply_id", "automatic", "untold",
 })  # fmt: skip
-LANDMARK_FIELDS = frozenset({"hands", "aspect"})
+LANDMARK_FIELDS = frozenset({"hands", "aspect", "clip"})
 
 
 def disclose(event: Event, detail: Detail) -> dict[str, Any]:

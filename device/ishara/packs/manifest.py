@@ -9,6 +9,7 @@ from msgspec import Meta
 from ishara.packs.decoding import Decoding
 from ishara.packs.language import Language
 from ishara.packs.spotting import Spotting
+from ishara.packs.terms import Terms
 from ishara.packs.thresholds import Thresholds
 
 FORMAT = 2
@@ -40,6 +41,7 @@ class SignSpec(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, fo
     # The letters or word it can stand for, the usual one first.
     written: Annotated[tuple[str, ...], Meta(min_length=1)]
     spoken: str = ""  # where it differs from the written form
+    topic: str = ""  # a large screen lists word signs under it
     # A typical pose, hands x 21 x [x, y, z]: in palm lengths from the first hand's wrist, y down, as a
     # camera sees a right-handed signer.
     pose: Annotated[list[HandPose], Meta(max_length=2)] = []
@@ -62,6 +64,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, fo
     words_sha256: str = ""  # of the language's word list
     score: Score | None = None
     credit: tuple[str, ...] = ()  # for the data and weights that it learned from
+    terms: tuple[Terms, ...] = ()  # of those, where they ask for more than credit
     thresholds: Thresholds = Thresholds()
     spotting: Spotting | None = None  # present in a pack of moving signs
     decoding: Decoding | None = None
@@ -98,6 +101,10 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, fo
                 raise ValueError(f"the shape of '{sign.label}' is not among the signs")
         if not 0 <= (self.spotting or self.thresholds).min_confidence <= 1:
             raise ValueError("min_confidence must be from 0 to 1")
+
+    @property
+    def is_noncommercial(self) -> bool:
+        return any(each.noncommercial for each in self.terms)
 
     @property
     def is_preview(self) -> bool:

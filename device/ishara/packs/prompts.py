@@ -15,10 +15,14 @@ class Prompts(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, for
     chart: str = "Signs I know"
 
     # Why nothing is read.
-    dark: str = "Too dark to read"
+    dark: str = "Needs more light"
     backlit: str = "Too much glare to read"
     blurred: str = "Too blurred to read"
     flickering: str = "The light flickers"
+
+    not_read: str = "Not read"
+    slower: str = "Sign more slowly"
+    spell_it: str = "Spell the word"
 
     finish_hint: str = "Lower hand to speak"
     about_to_speak: str = "About to speak"
@@ -39,17 +43,19 @@ class Prompts(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, for
     clear: str = "Clear all"
     call_staff: str = "Call staff"
     yes_call: str = "Yes, call"
+    yes: str = "Yes"
+    no: str = "No"
 
     confirm_call: str = "Call staff?"
     staff_called: str = "Calling staff"
     staff_coming: str = "Staff are coming"
     reply: str = "Staff say"
+    answer: str = "Information"  # above one of the site's answers
 
     # The prompted field test.
     test_invitation: str = "Sign test: raise a hand"
     lower_hand: str = "Lower your hand"
     read_as: str = "Read as"
-    not_read: str = "Not read"
     your_code: str = "Your code"
     thanks: str = "Thank you"
 
@@ -57,5 +63,9 @@ class Prompts(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, for
     ask_staff: str = "Please ask staff"
     camera_fault: str = "No camera"
     speaker_fault: str = "No sound"
-    show_screen: str = "Show this to staff"  # in place of `spoken` while there is no sound
+    # In place of `spoken`, `finish_hint`, `about_to_speak` and `speak` while there is no sound.
+    show_screen: str = "Show this to staff"
+    silent_finish_hint: str = "Lower hand to finish"
+    about_to_finish: str = "About to finish"
+    finish: str = "Finish now"
     other_fault: str = "Needs service"

@@ -26,14 +26,14 @@ class WordReader:
         self._pack, self._spotting = pack, pack.manifest.spotting
         self._jury = Jury(pack, pack.manifest.nets, [KIND], stand_ins)
         self.labels, self.needs = self._jury.labels, Needs(hands=2, face=self._spotting.face)
-        self._paths = HandPaths(self._spotting.face)
+        self._paths = HandPaths(self._spotting.face_use)
         self._raised_s = self._seen_s = self._read_s = -math.inf
 
     def read_clip(self, observations: Sequence[Observation]) -> Reading | None:
         """None where the clip shows no hand at all."""
         if not any(observation.hands for observation in observations):
             return None
-        paths = HandPaths.of_clip(observations, self._spotting.face)
+        paths = HandPaths.of_clip(observations, self._spotting.face_use)
         if paths.span_s is None:
             return Reading(self.labels, np.full(len(self.labels), 1 / len(self.labels)), 0.0, False)
         start_s, end_s = paths.span_s
@@ -54,7 +54,7 @@ class WordReader:
     def read(self, moment: Moment) -> list[Evidence]:
         now_s, hands = moment.time_s, moment.hands
         if not 0 <= now_s - self._seen_s <= MAX_GAP_S:
-            self._paths, self._raised_s = HandPaths(self._spotting.face), now_s
+            self._paths, self._raised_s = HandPaths(self._spotting.face_use), now_s
         if self._paths.add(hands.observation, hands.own):
             self._seen_s = now_s
         if 0 <= now_s - self._read_s < (READ_EVERY - 0.5) * STEP_S:

@@ -1,15 +1,23 @@
 """The `[console]` table of the settings file."""
 
-from typing import Annotated
-
-import msgspec
+import unicodedata
 
 from ishara.settings.section import Section
 
 MAX_REPLY_CHARACTERS = 300
 LOOPBACK = "127.0.0.1"
+INVISIBLE = "\u115f\u1160\u2800\u3164\uffa0"  # letters and symbols that draw nothing
+QUESTION_MARKS = "?؟"
 
-StockReply = Annotated[str, msgspec.Meta(min_length=1, max_length=MAX_REPLY_CHARACTERS)]
+
+def reply_text(text: str) -> str:
+    """As a display gets it. Raises ValueError for one that is too long, or would show nothing."""
+    # A control character could steer the terminal that stands in for a display.
+    shown = " ".join("".join(" " if unicodedata.category(char) == "Cc" else char for char in text).split())
+    visible = (unicodedata.category(char)[0] in "LNPS" and char not in INVISIBLE for char in shown)
+    if not any(visible) or len(shown) > MAX_REPLY_CHARACTERS:
+        raise ValueError(f"a reply needs 1 to {MAX_REPLY_CHARACTERS} characters, and cannot be blank")
+    return shown
 
 
 def split_address(address: str) -> tuple[str, int]:
@@ -24,7 +32,7 @@ class ConsoleSettings(Section, frozen=True, kw_only=True):
     listen: str = ""  # off when empty
     certificate_file: str = ""
     key_file: str = ""  # where the certificate's file does not hold the key too
-    phrases: tuple[StockReply, ...] = (
+    phrases: tuple[str, ...] = (
         "Please wait here. I am coming.",
         "Yes",
         "No",
@@ -34,6 +42,8 @@ class ConsoleSettings(Section, frozen=True, kw_only=True):
     )
 
     def __post_init__(self) -> None:
+        for phrase in self.phrases:
+            reply_text(phrase)
         if self.listen:
             split_address(self.listen)
         if self.key_file and not self.certificate_file:

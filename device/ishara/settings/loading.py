@@ -85,6 +85,8 @@ def _with_whole_paths(table: dict[str, Any], folder: Path) -> dict[str, Any]:
                 name if name in shipped_names() or not (folder / name).exists() else whole(name)
                 for name in value
             ]
+        if key == "answers":
+            return [{inner: resolve(inner, each) for inner, each in answer.items()} for answer in value]
         if key == "piper_voices":
             return {voice: whole(model) for voice, model in value.items()}
         if isinstance(value, str) and (

@@ -25,5 +25,6 @@ class FieldTestSettings(Section, frozen=True, kw_only=True):
     prompted: bool = False
     participant: Annotated[str, msgspec.Meta(max_length=16)] = ""  # with none, each visitor gets a new code
     signs: tuple[str, ...] = ()  # with none, every sign of the first sign language
+    order: Literal["listed", "shuffled"] | None = None  # shuffled, but as listed for a recorded video
     rounds: Annotated[int, msgspec.Meta(ge=1, le=100)] = 1
     time_limit_s: Annotated[float, msgspec.Meta(ge=2, le=120)] = 10.0

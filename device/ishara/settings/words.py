@@ -2,14 +2,13 @@
 
 import difflib
 from collections.abc import Collection
-from typing import Annotated
 
 import msgspec
 
 from ishara.core.errors import IsharaError
+from ishara.settings.answers import Phrase
 from ishara.settings.section import Section
 
-Phrase = Annotated[str, msgspec.Meta(pattern=r"\S", max_length=200)]
 CALL_STAFF = ("help",)
 
 

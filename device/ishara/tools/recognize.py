@@ -48,8 +48,9 @@ class Recognition(msgspec.Struct, frozen=True):
 class Recognizer:
     """For one thread. A photo is read in the first pack's sign language, as a visit would begin."""
 
-    def __init__(self, packs: Sequence[Pack]) -> None:
-        self._packs = packs
+    def __init__(self, packs: Sequence[Pack], settings: Settings | None = None) -> None:
+        self._packs, self._settings = packs, settings or Settings()
+        Conversation(packs, self._settings)  # a mistake in the settings is then named once, not for each file
         first = by_sign_language(packs)[0]
         self._classifiers = {pack: Classifier(pack) for pack in first if not pack.manifest.spotting}
         self._clips = None if self._classifiers else WordReader(first[0])
@@ -95,7 +96,7 @@ class Recognizer:
         return Recognition(file, write(sign.written[:1], pack.manifest.language), [given], top)
 
     def _video(self, file: str) -> Recognition:
-        pipeline = Pipeline(Conversation(self._packs, Settings()))
+        pipeline = Pipeline(Conversation(self._packs, self._settings))
         self._tracker.forget()
         events: list[Event] = []
         with_hands: deque[Observation] = deque(maxlen=1 if self._classifiers else KEPT_FRAMES)

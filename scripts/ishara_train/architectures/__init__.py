@@ -3,15 +3,18 @@
 import importlib
 
 from ishara.core.errors import IsharaError
+from ishara.core.heap import keep_free_memory
 from ishara_train.architectures.base import Architecture
 
 STILL_DEFAULT, MOVING_DEFAULT, PIXELS_DEFAULT = "pose", "sequence", "cnn"
+MANY_MOVING_DEFAULT, MANY_SIGNS = "lexicon", 50  # in the data, whether the pack learns them or not
 # A name's module holds its `ARCHITECTURE`.
 MODULES = {
     "pose": "pose",
     "ann": "ann",
     "bdsl47": "bdsl47",
     "sequence": "sequence",
+    "lexicon": "lexicon",
     "lstm": "lstm",
     "mobilenetv2": "mobilenetv2",
     "cnn": "cnn",
@@ -29,4 +32,5 @@ def check_name(name: str) -> None:
 
 def load(name: str) -> Architecture:
     check_name(name)
+    keep_free_memory()
     return importlib.import_module(f"{__name__}.{MODULES[name]}").ARCHITECTURE

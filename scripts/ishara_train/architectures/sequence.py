@@ -1,4 +1,4 @@
-"""The default for moving signs: a small temporal convolution net."""
+"""The default for a few moving signs: a small temporal convolution net."""
 
 import keras
 from keras import layers
@@ -10,14 +10,17 @@ WIDTH = 128
 
 def build(input_shape: tuple[int, ...], label_count: int) -> keras.Model:
     inputs = keras.Input(input_shape)
-    steps = _convolve(inputs, WIDTH, 1)
-    steps = layers.add([steps, _convolve(steps, WIDTH, 3)])
+    return keras.Model(inputs, layers.Dense(label_count)(layers.Dropout(0.3)(summarise(inputs, WIDTH))))
+
+
+def summarise(inputs: keras.KerasTensor, width: int) -> keras.KerasTensor:
+    steps = _convolve(inputs, width, 1)
+    steps = layers.add([steps, _convolve(steps, width, 3)])
     steps = layers.AveragePooling1D(2)(steps)
-    steps = layers.add([steps, _convolve(steps, WIDTH, 3)])
-    steps = _convolve(steps, 2 * WIDTH, 1)
+    steps = layers.add([steps, _convolve(steps, width, 3)])
+    steps = _convolve(steps, 2 * width, 1)
     # Pooled over time, so that it does not matter when in the clip the sign is made.
-    clip = layers.concatenate([layers.GlobalAveragePooling1D()(steps), layers.GlobalMaxPooling1D()(steps)])
-    return keras.Model(inputs, layers.Dense(label_count)(layers.Dropout(0.3)(clip)))
+    return layers.concatenate([layers.GlobalAveragePooling1D()(steps), layers.GlobalMaxPooling1D()(steps)])
 
 
 def _convolve(steps: keras.KerasTensor, width: int, span: int) -> keras.KerasTensor:

@@ -19,7 +19,10 @@ from ishara_train.hush import hushed
 @click.option("--silent", is_flag=True, help="Videos: nobody signs in them, so count every word as false.")
 @click.option("--speed", type=click.FloatRange(0.1, 10), default=1.0, help="Videos: play this much faster.")
 @click.option("--frames-per-s", type=click.FloatRange(1, 240), help="Videos: thin them to this rate.")
-@click.option("--with", "with_packs", multiple=True, metavar="PACK", help="Videos: run this pack as well.")
+@click.option("--config", metavar="FILE", help="Videos: use these settings' words, patterns and packs.")
+@click.option(
+    "--with", "--pack", "with_packs", multiple=True, metavar="PACK", help="Videos: run this pack as well."
+)
 @json_option
 def command(
     pack: str, data: tuple[Path, ...], signs: tuple[str, ...], as_json: bool, **conditions: Any

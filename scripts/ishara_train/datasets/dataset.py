@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from ishara.core.observation import Needs
+from ishara.packs.terms import Terms
 from ishara_train.sample import Sample
 
 
@@ -15,3 +16,4 @@ class Dataset:
     samples: list[Sample] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # whatever was left out, for the user to see
     credit: list[str] = field(default_factory=list)  # where the layout itself tells whose data it is
+    terms: list[Terms] = field(default_factory=list)  # likewise

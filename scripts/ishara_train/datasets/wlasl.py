@@ -12,13 +12,17 @@ import msgspec
 
 from ishara.core.errors import IsharaError
 from ishara.inputs.cameras.files import VIDEO_SUFFIXES
+from ishara.packs.terms import Terms
 from ishara_train.datasets.dataset import Dataset
 from ishara_train.datasets.files import Entry, find_files
 from ishara_train.datasets.media import Labelled, extract_samples
 
 INDEX_NAME = re.compile(r"wlasl.*\.json", re.I)
 SUBSET_NAME = re.compile(r"nslt_\d+\.json", re.I)  # WLASL100 and its like, as a table by video id
-CREDIT = "WLASL: Li, Rodriguez, Yu and Li (2020), under the C-UDA; not for commercial use"
+CREDIT = "WLASL: Li, Rodriguez, Yu and Li (2020), under the C-UDA"
+TERMS = Terms(
+    text="Not for commercial use: WLASL is for academic and computational use only", noncommercial=True
+)
 
 
 class Instance(msgspec.Struct):
@@ -83,6 +87,7 @@ def read_wlasl(root: Path, entries: Sequence[Entry], data: Dataset) -> None:
         )
     data.samples += extract_samples(files, data).values()
     data.credit.append(CREDIT)
+    data.terms.append(TERMS)
 
 
 def _decode(path: Path, layout: type) -> list | dict:

@@ -83,6 +83,14 @@ PROMPTS = Prompts(
     camera_fault="لا توجد كاميرا",
     speaker_fault="لا يوجد صوت",
     show_screen="اعرض هذا على الموظف",
+    slower="أشر ببطء أكثر",
+    spell_it="تهجَّ الكلمة",
+    yes="نعم",
+    no="لا",
+    answer="معلومات",
+    silent_finish_hint="أنزل يدك للإنهاء",
+    about_to_finish="سأنهي الآن",
+    finish="أنهِ الآن",
     other_fault="يحتاج إلى صيانة",
 )
 

@@ -93,6 +93,14 @@ PROMPTS = Prompts(
     camera_fault="ক্যামেরা নেই",
     speaker_fault="আওয়াজ নেই",
     show_screen="এটি কর্মীকে দেখান",
+    slower="আরও ধীরে ইশারা করুন",
+    spell_it="শব্দটি বানান করুন",
+    yes="হ্যাঁ",
+    no="না",
+    answer="তথ্য",
+    silent_finish_hint="শেষ হলে হাত নামান",
+    about_to_finish="এখনই শেষ হবে",
+    finish="শেষ করুন",
     other_fault="মেরামত দরকার",
 )
 

@@ -9,8 +9,9 @@ import msgspec
 
 from ishara.core.errors import IsharaError
 from ishara.dialogue.conversation import Conversation
-from ishara.packs.pack import Pack, load_pack
+from ishara.packs.pack import Pack, load_packs
 from ishara.settings import Settings
+from ishara.settings.loading import load_settings
 from ishara_train.console import listed, say
 from ishara_train.datasets import read_data
 from ishara_train.datasets.labels import relabel, require_labels, spell_as
@@ -37,10 +38,16 @@ class Conditions(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_field
     speed: float = 1.0
     frames_per_s: float | None = None
     with_packs: tuple[str, ...] = ()
+    config: str | None = None  # a settings file: its words and patterns, and its packs if no others are named
 
     @property
     def plays_clips(self) -> bool:
-        return self.silent or self.speed != 1 or self.frames_per_s is not None or bool(self.with_packs)
+        return (
+            self.silent
+            or self.speed != 1
+            or self.frames_per_s is not None
+            or bool(self.with_packs or self.config)
+        )
 
 
 @dataclass(frozen=True)
@@ -77,8 +84,10 @@ def check_pack(
     pack: Pack, paths: Sequence[Path], conditions: Conditions, float_nets: FloatNets | None = None
 ) -> Checked:
     needs, _ = sample_reader(pack)
-    packs = [pack, *map(load_pack, conditions.with_packs)]
-    video_needs = Conversation(packs, Settings()).needs
+    settings = load_settings(Path(conditions.config)) if conditions.config else Settings()
+    others = load_packs(conditions.with_packs or (settings.packs if conditions.config else ()))
+    packs = [pack, *(other for other in others if other.manifest != pack.manifest)]
+    video_needs = Conversation(packs, settings).needs
     data = read_data(paths, needs, mirrored=conditions.mirrored, video_needs=video_needs)
     for note in data.notes:
         say(note)
@@ -98,13 +107,14 @@ def check_pack(
         streams = score_streams(
             packs,
             _WithPictures(clips) if video_needs.picture else clips,
+            settings=settings,
             silent=conditions.silent,
             speed=conditions.speed,
             frames_per_s=conditions.frames_per_s,
         )
     elif conditions.plays_clips:
         raise IsharaError(
-            "--silent, --speed, --frames-per-s and --with are for videos, and the data has none."
+            "--silent, --speed, --frames-per-s, --with and --config are for videos, and the data has none."
         )
 
     single = _single_signs(pack, samples, clips, conditions.silent)

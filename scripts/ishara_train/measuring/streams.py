@@ -105,6 +105,7 @@ def score_streams(
     packs: Sequence[Pack],
     samples: Sequence[Sample],
     *,
+    settings: Settings | None = None,
     silent: bool = False,
     speed: float = 1.0,
     frames_per_s: float | None = None,
@@ -115,7 +116,9 @@ def score_streams(
     delays_s: list[float] = []
     false_words = unspoken = 0
     for sample in samples:
-        playback = play(Conversation(packs, Settings()), retime(sample.observations, speed, frames_per_s))
+        playback = play(
+            Conversation(packs, settings or Settings()), retime(sample.observations, speed, frames_per_s)
+        )
         playbacks.append(playback)
         expected = "" if silent or sample.label == NONE else _plain(written.get(sample.label, sample.label))
         text = _plain(" ".join(word.text for word in playback.words))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 
 from ishara.core.errors import IsharaError
-from ishara.core.events import Ranking
+from ishara.core.events import ClipFrame, Ranking
 from ishara.outputs.log.files import FORMAT, SUFFIX, Header, header_from_name
 
 MAX_LINE_BYTES = 1 << 20
@@ -31,12 +31,15 @@ class Record(msgspec.Struct, kw_only=True, gc=False):
     replaces: bool = False
     aspect: float | None = None
     hands: tuple[list[list[float]], ...] = ()
+    clip: tuple[ClipFrame, ...] = ()
     word_id: str = ""
     text: str = ""
     labels: tuple[str, ...] = ()
     removed: str = ""
     right: bool | None = None
     call_id: str = ""
+    reply_id: str = ""
+    automatic: bool = False
     participant: str = ""
     target: str = ""
     result: str = ""

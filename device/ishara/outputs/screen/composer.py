@@ -4,9 +4,8 @@ import math
 from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import accumulate
-from typing import TypeVar, get_args
+from typing import TypeVar
 
 from ishara.core.view import View
 from ishara.outputs.displays import Area
@@ -18,33 +17,26 @@ from ishara.outputs.screen.panels import (
     Badge,
     Banner,
     Bar,
-    Chart,
     Choices,
     Mirror,
     Panel,
+    Picture,
     PicturedHands,
     Target,
     Text,
 )
-from ishara.outputs.screen.surface import SMALLEST_PX, Paint, columns, inset
+from ishara.outputs.screen.surface import SMALLEST_PX, Paint, columns, inset, rows
 from ishara.outputs.screen.text import Type, fit, paginate
-from ishara.packs.manifest import Role, SignSpec
-from ishara.packs.pack import Pack
+from ishara.outputs.screen.vocabulary import chart_pages, signs_of
 
 Placed = Iterator[tuple[Area, Panel]]
 T = TypeVar("T")
 
 TURN_S = 2.0  # of lines that share one place
 SURE_PROGRESS = 0.8
-PAGE_S, PAGE_S_A_CHARACTER = 2.0, 0.12
-GESTURES = {"undo": "undo", "cancel": "undo", "options": "options", "choose": "choose"}
-
-
-@lru_cache(2)
-def _signs(packs: tuple[Pack, ...]) -> tuple[SignSpec, ...]:
-    """In the alphabet's order, with digits and then words after it."""
-    signs = (sign for pack in packs for sign in pack.manifest.signs)
-    return tuple(sorted(signs, key=lambda sign: (get_args(Role).index(sign.role), content.written(sign))))
+CHART_PAGE_S = 5.0
+PAGE_CHARACTERS, PICTURE_CHARACTERS = 12, 55  # that turning a page, or a picture, takes as long as reading
+GESTURES = {name: name for name in ("undo", "options", "choose", "yes", "no")} | {"cancel": "undo"}
 
 
 def _size(area: Area) -> tuple[int, int]:
@@ -57,18 +49,23 @@ def _split(area: Area, at_px: int, gap_px: int) -> tuple[Area, Area]:
 
 
 class Composer:
-    def __init__(self, view: View, layout: Layout, type: Type, shown_s: float) -> None:
+    def __init__(self, view: View, layout: Layout, type: Type, shown_s: float, now_s: float) -> None:
         """`shown_s` is how long the view's headline has stood."""
+        self._now_s = now_s
         self._view, self._layout, self._type, self._shown_s = view, layout, type, shown_s
         self._prompts, self._subject = content.prompts_of(view), content.subject(view)
         self._headline, self._hint = content.headline(view)
-        self._signs = _signs(view.packs or (view.pack,))
+        self._packs = view.packs or (view.pack,)
         body, caption = layout.body, layout.caption or layout.body
         self._stage = (body[0], caption[1], body[2], body[3])  # the body and its caption together
         seconds = content.seconds_left(view)
         self._counter = "" if seconds is None else str(math.ceil(seconds))
 
     def panels(self) -> dict[Area, Panel]:
+        view, layout = self._view, self._layout
+        if self._subject == "reply" and view.reply_picture and layout.picture and layout.beside_picture:
+            reply = [*self._reply(layout.beside_picture, []), (layout.picture, Picture(view.reply_picture))]
+            return dict([*reply, *self._top(), *self._notices()])
         # The body comes first: a reply's page number goes into the headline.
         return dict([*self._body(), *self._top(), *self._bar(), *self._footer(), *self._surround()])
 
@@ -89,7 +86,12 @@ class Composer:
             case "menu":
                 yield from self._menu()
             case "reply":
-                yield from self._reply()
+                pictures = [Picture(view.reply_picture)] if view.reply_picture and self._layout.footer else []
+                yield from self._reply(stage, pictures)
+            case "confirm":
+                yield stage, self._thumbs(prompts.yes_call)
+            case "advice":
+                yield from self._prompt(getattr(prompts, view.advice), stage, "notice")
             case "guide":
                 yield from self._guide()
             case "out_of_service":
@@ -98,8 +100,6 @@ class Composer:
                 yield from self._prompt(getattr(prompts, view.trouble), stage, "notice")
             case "come_closer":
                 yield from self._prompt(prompts.come_closer, stage, "notice")
-            case _ if view.staff == "confirm" and not view.control:
-                yield stage, PicturedHands((("options", prompts.yes_call), ("undo", prompts.undo)))
             case "choice":
                 picture, words = self._beside_picture()
                 yield picture, PicturedHands((("options", prompts.options),))
@@ -152,30 +152,39 @@ class Composer:
     def _menu(self) -> Placed:
         view, slots, area = self._view, self._layout.menu_rows, self._stage
         first = view.chosen_option // slots * slots
-        texts = tuple(
-            content.option_text(option, self._prompts) for option in view.menu[first : first + slots]
-        )
+        texts = tuple(content.option_text(option, view) for option in view.menu[first : first + slots])
         self._counter = f"{view.chosen_option + 1}/{len(view.menu)}"
         if not self._layout.footer:
             picture, area = self._beside_picture()
             yield picture, PicturedHands((("choose", ""),))
         yield area, Choices(texts, view.chosen_option - first, slots)
 
-    def _reply(self) -> Placed:
-        layout = self._layout
-        pages = paginate(
-            self._view.reply, _size(self._stage), layout.text_px[0] * 2 // 3, layout.reply_px, self._type
-        )
-        ends_s = list(accumulate(PAGE_S + PAGE_S_A_CHARACTER * sum(map(len, page.lines)) for page in pages))
-        page = bisect(ends_s, self._view.reply_age_s % ends_s[-1])
+    def _thumbs(self, yes: str) -> PicturedHands:
+        return PicturedHands((("yes", yes), ("no", self._prompts.no)), self._view.control)
+
+    def _reply(self, area: Area, pictures: Sequence[Picture]) -> Placed:
+        """Its pages share its reading time by their length."""
+        view, layout = self._view, self._layout
+        if view.reply_asks and area == layout.beside_picture:
+            area, thumbs = rows(area, 2)
+            yield thumbs, self._thumbs(self._prompts.yes)
+        blocks = paginate(view.reply, _size(area), layout.text_px[0] * 2 // 3, layout.reply_px, self._type)
+        pages: list[Panel] = [
+            Text(block, "ink", "start" if len(blocks) > 1 else "centre") for block in blocks
+        ]
+        lengths = [PAGE_CHARACTERS + sum(map(len, block.lines)) for block in blocks]
+        pages, lengths = [*pages, *pictures], lengths + [PICTURE_CHARACTERS] * len(pictures)
+        if view.reply_asks and not layout.footer:
+            pages, lengths = [*pages, self._thumbs(self._prompts.yes)], [*lengths, PAGE_CHARACTERS]
+        page = bisect(list(accumulate(lengths)), view.reply_share * sum(lengths))
         if len(pages) > 1 and not self._counter:
             self._counter = f"{page + 1}/{len(pages)}"
-        yield self._stage, Text(pages[page], "ink", "start" if len(pages) > 1 else "centre")
+        yield area, pages[page]
 
     def _guide(self) -> Placed:
         view = self._view
         picture, words = self._beside_picture(2 if view.target_label else 3)
-        target = next((sign for sign in self._signs if sign.label == view.target_label), None)
+        target = next((sign for sign in signs_of(self._packs) if sign.label == view.target_label), None)
         if target and target.pose:
             yield picture, Target(target)
         elif self._layout.mirror:
@@ -222,6 +231,8 @@ class Composer:
             return
         if view.menu:
             yield layout.footer, PicturedHands((("choose", self._hint),))
+        elif self._subject == "reply" and view.reply_asks:
+            yield layout.footer, self._thumbs(self._prompts.yes)
         elif layout.controls and self._offers():
             label, offers = _split(layout.footer, _size(layout.footer)[0] * 3 // 10, 0)
             yield label, PicturedHands((("options", self._prompts.offers),))
@@ -237,13 +248,13 @@ class Composer:
         offers: list[Panel] = [PicturedHands((("options", offer),), "options") for offer in self._offers()]
         turns = [*offers, *turns] if view.offers_urgent else [*turns, *offers]
         turns += map(Banner, content.notices(view))
-        if self._subject in ("text", "invitation") and not self._counter and view.staff != "confirm":
+        if self._subject in ("text", "invitation") and not self._counter:
             turns += [self._controls(), *self._previews()]
         return turns
 
-    def _surround(self) -> Placed:
-        view, layout, prompts = self._view, self._layout, self._prompts
-        if not (layout.language and layout.notices and layout.mirror and layout.controls and layout.chart):
+    def _notices(self) -> Placed:
+        view, layout = self._view, self._layout
+        if not (layout.language and layout.notices):
             return
         if self._headline.icon:
             room = _size(layout.language)
@@ -252,7 +263,16 @@ class Composer:
         notes = content.notices(view)
         for note, cell in zip(notes, columns(layout.notices, max(len(notes), 2))[::-1], strict=False):
             yield inset(cell, layout.gap_px // 4, 0), Banner(note)
+
+    def _surround(self) -> Placed:
+        view, layout, prompts = self._view, self._layout, self._prompts
+        if not (layout.mirror and layout.controls and layout.chart):
+            return
+        yield from self._notices()
         yield layout.mirror, Mirror(view.skeletons, view.aspect)
         named = (("undo", prompts.undo), ("options", prompts.options), ("choose", prompts.choose))
         yield layout.controls, PicturedHands(named, GESTURES.get(view.control, "choose" if view.menu else ""))
-        yield layout.chart, Chart(self._signs, prompts.chart)
+        pages = chart_pages(self._packs, prompts.chart)
+        # Somebody who is spelling may be copying the alphabet.
+        turn = 0 if view.word.isupper() else int(self._now_s / CHART_PAGE_S) % len(pages)
+        yield layout.chart, pages[turn]

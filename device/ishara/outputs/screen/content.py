@@ -10,8 +10,9 @@ from ishara.packs.prompts import Prompts
 Icon = Literal["", "hand", "tick", "clock", "sound", "person", "bubble", "warning"]
 Tone = Literal["calm", "good", "notice", "staff", "alarm"]
 Subject = Literal[
-    "out_of_service", "menu", "reply", "guide", "choice", "text", "trouble", "come_closer", "invitation"
-]
+    "out_of_service", "menu", "confirm", "reply", "guide", "choice", "advice", "text", "trouble",
+    "come_closer", "invitation",
+]  # fmt: skip
 
 # The faults of all other parts are no visitor's business, and share the line "Needs service".
 PART_PROMPTS = {"camera": "camera_fault", "speaker": "speaker_fault"}
@@ -38,7 +39,9 @@ def subject(view: View) -> Subject:
     """What the middle of the screen is about."""
     if view.menu:
         return "menu"
-    if view.reply and not (view.word or view.control):
+    if view.staff == "confirm":
+        return "confirm"
+    if view.reply and (not view.covers_reply or view.control in ("yes", "no")):
         return "reply"
     if view.status == "out_of_service":
         return "out_of_service"
@@ -46,6 +49,8 @@ def subject(view: View) -> Subject:
         return "guide"
     if view.offers and not (view.word or view.control):
         return "choice"
+    if view.advice and not view.word:
+        return "advice"
     if view.trouble and not (view.word or view.message):
         return "trouble"
     if view.word or view.message or view.spoken or view.status == "hand_seen":
@@ -56,18 +61,22 @@ def subject(view: View) -> Subject:
 def headline(view: View) -> tuple[Note, str]:
     """The one thing to know now, and what the visitor can do about it."""
     prompts, about = prompts_of(view), subject(view)
-    if view.staff == "confirm":
-        return Note(prompts.confirm_call, "person", "notice"), prompts.choose_hint if view.menu else ""
+    if about == "confirm":
+        return Note(prompts.confirm_call, "person", "notice"), ""
     if about == "menu":
         return Note(prompts.options, "hand", "notice"), prompts.choose_hint
     if view.control:
         return Note(getattr(prompts, view.control), "hand", "notice"), ""
     if view.speak_in_s is not None:
-        return Note(prompts.about_to_speak, "clock", "notice"), prompts.resume_hint
+        return Note(
+            prompts.about_to_speak if has_sound(view) else prompts.about_to_finish, "clock", "notice"
+        ), prompts.resume_hint
     if view.clear_in_s is not None:
         return Note(prompts.about_to_clear, "clock", "alarm"), prompts.keep_hint
     if about == "reply":
-        return Note(prompts.reply, "bubble", "staff"), ""
+        return Note(prompts.answer if view.reply_is_automatic else prompts.reply, "bubble", "staff"), ""
+    if about == "advice":
+        return Note(prompts.not_read, "warning", "notice"), ""
     if about == "choice":
         return Note(prompts.offers, "hand", "notice"), ""
     if about == "out_of_service":
@@ -82,7 +91,8 @@ def headline(view: View) -> tuple[Note, str]:
         tone: Tone = "good" if view.status == "hand_seen" else "calm"
         return Note(view.instruction or prompts.make_sign, "hand", tone), ""
     if view.status == "hand_seen":
-        return Note(prompts.hand_seen, "hand", "good"), prompts.finish_hint if view.word else ""
+        hint = prompts.finish_hint if has_sound(view) else prompts.silent_finish_hint
+        return Note(prompts.hand_seen, "hand", "good"), hint if view.word else ""
     if call := call_note(view):
         return call, ""
     if view.spoken and not view.word:
@@ -91,9 +101,13 @@ def headline(view: View) -> tuple[Note, str]:
     return Note(language_name(view)), prompts.gloves if about == "invitation" else ""
 
 
+def has_sound(view: View) -> bool:
+    """Without it, the screen never claims that something is said."""
+    return view.has_voice and "speaker" not in view.faults
+
+
 def spoken_note(view: View) -> Note:
-    """It never claims that something was said while the speaker is out."""
-    if "speaker" in view.faults:
+    if not has_sound(view):
         return Note(prompts_of(view).show_screen, "person", "notice")
     return Note(prompts_of(view).spoken, "sound", "good")
 
@@ -115,14 +129,15 @@ def notices(view: View) -> list[Note]:
 
 def menu_preview(view: View) -> list[str]:
     """What a newcomer could not guess that the menu holds."""
-    if subject(view) not in ("invitation", "text") or view.word or view.clear_in_s is not None:
+    if subject(view) not in ("invitation", "text", "advice") or view.word or view.clear_in_s is not None:
         return []
     calling = [prompts_of(view).call_staff] if view.staff == "available" else []
     return [*view.other_languages, *calling]
 
 
-def option_text(option: Option, prompts: Prompts) -> str:
-    return option.text or getattr(prompts, "yes_call" if option.action == "confirm_call" else option.action)
+def option_text(option: Option, view: View) -> str:
+    name = "finish" if option.action == "speak" and not has_sound(view) else option.action
+    return option.text or getattr(prompts_of(view), name)
 
 
 def seconds_left(view: View) -> float | None:

@@ -24,6 +24,8 @@ class Layout:
     mirror: Area | None = None
     controls: Area | None = None
     chart: Area | None = None
+    picture: Area | None = None  # of an answer, in place of the mirror, the controls and the chart
+    beside_picture: Area | None = None  # its text
 
 
 def lay_out(width: int, height: int) -> Layout:
@@ -77,6 +79,8 @@ def lay_out(width: int, height: int) -> Layout:
             mirror=area(72, 9, 98, 43.5),
             controls=area(72, 45, 98, 67.5),
             chart=area(2, 69, 98, 98.5),
+            picture=area(36, 22, 98, 98.5),
+            beside_picture=area(2, 22, 35, 98.5),
         )
     return Layout(
         headline=area(3, 9, 97, 16),
@@ -93,4 +97,6 @@ def lay_out(width: int, height: int) -> Layout:
         mirror=area(3, 48, 49, 66),
         controls=area(51, 50, 97, 64),
         chart=area(3, 67.5, 97, 99),
+        picture=area(3, 42, 97, 99),
+        beside_picture=area(3, 17, 97, 41),
     )

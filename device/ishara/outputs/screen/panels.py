@@ -1,12 +1,13 @@
 """The parts of a screen. Each is a value, and is painted again only when it differs from the last one."""
 
+import io
 import math
 from dataclasses import dataclass
 from typing import Protocol
 
 import cv2
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from ishara.core.observation import BONES
 from ishara.core.view import Skeleton
@@ -180,6 +181,35 @@ class Chart:
             bottom -= line_px
         if pictured:
             _paint_grid(surface, pictured, (left, top, right, bottom))
+
+
+@dataclass(frozen=True, slots=True)
+class WordPage:
+    heading: str
+    words: tuple[str, ...]
+    number: str
+
+    def paint(self, surface: Surface) -> None:
+        across = 4 if surface.width > 2 * surface.height else 2
+        heading, *lines = rows(surface.whole, 1 + max(math.ceil(len(self.words) / across), 12 // across))
+        height_px = heading[3] - heading[1]
+        surface.write(f"{self.heading}  ({self.number})", heading, "faint", height_px * 3 // 5)
+        cells = (cell for line in lines for cell in columns(line, across))
+        for word, cell in zip(self.words, cells, strict=False):
+            surface.fill(card := inset(cell, height_px // 16, height_px // 16), "card", height_px // 6)
+            surface.write(word, card, "ink", height_px * 3 // 5)
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    png: bytes
+
+    def paint(self, surface: Surface) -> None:
+        with Image.open(io.BytesIO(self.png)) as stored:
+            picture = ImageOps.contain(stored, surface.image.size).convert(surface.image.mode)
+        surface.image.paste(
+            picture, ((surface.width - picture.width) // 2, (surface.height - picture.height) // 2)
+        )
 
 
 def _paint_grid(surface: Surface, signs: list[SignSpec], area: Area) -> None:

@@ -33,7 +33,7 @@ class Renderer:
             changed.append(self._clear((0, 0, *self._size), style))
         if (topic := (headline(view), view.staff, view.offers_urgent)) != self._topic:
             self._topic, self._topic_since_s = topic, now_s
-        panels = Composer(view, self._layout, style.type, now_s - self._topic_since_s).panels()
+        panels = Composer(view, self._layout, style.type, now_s - self._topic_since_s, now_s).panels()
         changed += [self._clear(area, style) for area in self._panels if area not in panels]
         changed += [
             self._paint(area, panel, style)

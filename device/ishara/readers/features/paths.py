@@ -4,6 +4,7 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 
@@ -17,6 +18,9 @@ HANGING_PALMS = 6.5  # a hand this far below the face is at rest
 # Seen in the face's palm lengths, a hand outside these sizes is somebody else's, or the face is.
 OWN_PALM_SIZES = (0.4, 2.5)
 USUAL_FACE_PLACE = (0.5, 0.3)  # in the frame; stands in where there is no face
+
+# What a face gives the places of a sign: their origin and unit, their origin alone, or nothing.
+FaceUse = Literal["unit", "origin", "none"]
 
 
 @dataclass(slots=True)
@@ -51,16 +55,16 @@ class _Path:
 class HandPaths:
     """Hands are told apart by continuity alone: data sets' slots and left/right labels swap freely."""
 
-    def __init__(self, use_face: bool = True) -> None:
-        self._use_face = use_face
+    def __init__(self, face_use: FaceUse = "unit") -> None:
+        self._face_use = face_use
         self._paths = (_Path(), _Path())
         self._face_times_s: list[float] = []
         self._faces: list[tuple[float, float, float]] = []  # x, y and a palm's length at that distance
         self._usual_face = (0.0, 0.0)
 
     @classmethod
-    def of_clip(cls, observations: Iterable[Observation], use_face: bool = True) -> "HandPaths":
-        track = cls(use_face)
+    def of_clip(cls, observations: Iterable[Observation], face_use: FaceUse = "unit") -> "HandPaths":
+        track = cls(face_use)
         for observation in observations:
             track.add(observation, observation.hands)
         return track
@@ -103,7 +107,7 @@ class HandPaths:
                 path.times_s.append(time_s)
                 path.points.append(points)
                 path.place = place
-        if face and self._use_face:
+        if face and self._face_use != "none":
             self._face_times_s.append(time_s)
             self._faces.append(face)
         self._usual_face = (
@@ -133,6 +137,8 @@ class HandPaths:
         has_face = OWN_PALM_SIZES[0] < palm_px / unit_px < OWN_PALM_SIZES[1]
         if not has_face:
             (x, y), unit_px = self._usual_face, palm_px
+        elif self._face_use == "origin":
+            has_face, unit_px = False, palm_px
         points -= np.array([[x], [y], [0]], np.float32)
         points /= unit_px
         return Movements(points, present, np.full(len(points), has_face, np.float32))

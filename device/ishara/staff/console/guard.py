@@ -71,7 +71,8 @@ class Guard:
     async def check(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         scheme, _, bearer = request.headers.get("Authorization", "").partition(" ")
         bearer = bearer if scheme.lower() == "bearer" else ""
-        by_link = _matches(request.query.get("token", ""), self._token.value)
+        # The whole printed link may be pasted in place of the token.
+        by_link = _matches(request.query.get("token", "").rpartition("token=")[2], self._token.value)
         in_request = by_link or _matches(bearer, self._token.value)
         known = (
             in_request

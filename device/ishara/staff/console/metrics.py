@@ -60,7 +60,7 @@ class Metrics:
         self._events.labels(fields["event"]).inc()
         if "delay_s" in fields:
             self._delay.observe(fields["delay_s"])
-        if fields["event"] == "mark":
+        if fields["event"] == "mark" and fields["right"] is not None:
             self._marks.labels("right" if fields["right"] else "wrong").inc()
         if fields["event"] == "health":
             fields.setdefault("under_voltage", False)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from aiohttp import web
 
-from ishara.core.commands import Acknowledge, Mark, Reply
+from ishara.core.commands import Mark
 from ishara.core.errors import IsharaError
 from ishara.core.events import Event
 from ishara.core.observation import BONES
@@ -16,7 +16,7 @@ from ishara.outputs.screen.fonts import undrawable
 from ishara.outputs.state import state_file
 from ishara.settings import Settings
 from ishara.settings.console import MAX_REPLY_CHARACTERS
-from ishara.staff.calls import CallBook, waited_min
+from ishara.staff.calls import CallBook, call_card
 from ishara.staff.console.access import load_token
 from ishara.staff.console.feed import Feed
 from ishara.staff.console.metrics import Metrics
@@ -24,10 +24,21 @@ from ishara.staff.console.server import WebServer, action, page
 from ishara.staff.console.transcript import Transcript
 from ishara.staff.console.try_it import MAX_UPLOAD_MB, TryIt
 from ishara.staff.requests import AcknowledgeRequest, MarkRequest, ReplyRequest
-from ishara.vision.aim import DARK, EDGE_SHARE, GLARING, MAX_PALM_SHARE, SIZE_MARGIN, judge_aim
+from ishara.vision.aim import DARK, EDGE_SHARE, GLARING, MAX_PALM_SHARE, SIZE_MARGIN, SteadyAim, judge_aim
 
 TEXT_TICK_S, AIM_TICK_S = 0.2, 0.125
-SHOWN_FIELDS = ("status", "word", "message", "reply", "staff", "faults")
+SHOWN_FIELDS = (
+    "status",
+    "word",
+    "message",
+    "reply",
+    "replies",
+    "staff",
+    "faults",
+    "problems",
+    "visit_id",
+    "visit_open",
+)
 
 
 class Console:
@@ -36,8 +47,8 @@ class Console:
     ) -> None:
         self._settings, self._post, self._light = settings, post, light
         self._view: View | None = None
-        self._book = CallBook(state_file(f"console-calls-{terminal_id}.json"))
-        self._transcript = Transcript()
+        self._book = CallBook(state_file(f"console-calls-{terminal_id}.json"), with_text=True)
+        self._transcript, self._steady_aim = Transcript(), SteadyAim()
         self._metrics = Metrics(settings.name, terminal_id, lambda: self._view, lambda: len(self._book.calls))
         self.token = load_token(terminal_id)
         routes = [
@@ -59,7 +70,7 @@ class Console:
     def publish(self, events: Sequence[Event], view: View) -> None:
         self._view = view
         if events:
-            self._book.follow(events)
+            self._book.follow(events, view)
             self._server.call_soon(self._take, events)
 
     def close(self) -> None:
@@ -73,12 +84,11 @@ class Console:
     def _reply(self, request: ReplyRequest) -> None:
         if missing := undrawable(request.text):
             raise IsharaError(f"Not sent: the display has no font for {missing[:8]}. Write it another way.")
-        self._post(Reply(request.text))
+        self._post(request.command())
 
     def _acknowledge(self, request: AcknowledgeRequest) -> None:
-        for call in self._book.calls:
-            if call.call_id in request.call_ids:
-                self._post(Acknowledge(call.call_id))
+        for command in request.commands(self._book):
+            self._post(command)
 
     def _mark(self, request: MarkRequest) -> None:
         self._transcript.require_word(request.word_id)
@@ -97,11 +107,10 @@ class Console:
         )
 
     def _state(self) -> dict[str, object]:
-        view, calls = self._view, self._book.calls
+        view = self._view
         return {
             **{name: getattr(view, name) for name in SHOWN_FIELDS if view},
-            "call_ids": [call.call_id for call in calls],
-            "waited_min": waited_min(calls, time.time()),
+            **call_card(self._book.calls, self._book.answered),
             "transcript": self._transcript.lines,
         }
 
@@ -110,10 +119,15 @@ class Console:
         # A hand that is too far away is not attended to, and is just the one that needs advice.
         judged = max(skeletons, key=lambda skeleton: skeleton.attended, default=None)
         min_palm_share = self._settings.conversation.min_palm_share
-        aim = judge_aim(judged.points if judged else None, aspect, self._light(), min_palm_share)
+        trouble = view.trouble if view else ""
+        points = judged.points if judged else None
+        aim = self._steady_aim.of(
+            judge_aim(points, aspect, self._light(), min_palm_share, trouble), time.monotonic()
+        )
         blind = view is not None and view.status == "out_of_service"
         return {
             "advice": "No picture: check the camera's cable" if blind else aim.advice,
+            "trouble": trouble,
             "good": aim.good and not blind,
             "palm_share": aim.palm_share and round(float(aim.palm_share), 3),
             "light": None if blind else aim.light and round(aim.light, 2),

@@ -7,7 +7,7 @@ from typing import Literal
 import msgspec
 
 from ishara.core.errors import IsharaError
-from ishara.core.events import Event, Marked, Replied, Visit, Word
+from ishara.core.events import Event, Marked, Replied, Undo, Visit, Word
 from ishara.outputs.privacy import disclose
 
 MAX_LINES = 30
@@ -17,32 +17,39 @@ KEPT_S = 300.0
 class TranscriptLine(msgspec.Struct, omit_defaults=True):
     event: Literal["word", "reply", "visit"]
     number: int
+    clock_s: float  # monotonic, since a terminal's date may not be set
     text: str = ""
     word_id: str = ""
+    reply_id: str = ""
+    automatic: bool = False
     right: bool | None = None
+    undone: bool = False
 
 
 class Transcript:
     def __init__(self) -> None:
-        self._lines: deque[tuple[float, TranscriptLine]] = deque(maxlen=MAX_LINES)
+        self._lines: deque[TranscriptLine] = deque(maxlen=MAX_LINES)
         self._count = 0
 
     @property
     def lines(self) -> list[TranscriptLine]:
-        while self._lines and time.monotonic() - self._lines[0][0] > KEPT_S:
+        while self._lines and time.monotonic() - self._lines[0].clock_s > KEPT_S:
             self._lines.popleft()
-        return [line for _, line in self._lines]
+        return list(self._lines)
 
     def add(self, event: Event) -> None:
         if isinstance(event, Word | Replied | Visit):
             self._count += 1
-            line = msgspec.convert(disclose(event, "predictions") | {"number": self._count}, TranscriptLine)
-            self._lines.append((time.monotonic(), line))
-        elif isinstance(event, Marked):
-            for line in self.lines:
-                if line.word_id == event.word_id:
-                    line.right = event.right
+            fields = disclose(event, "predictions") | {"number": self._count, "clock_s": time.monotonic()}
+            self._lines.append(msgspec.convert(fields, TranscriptLine))
+        elif isinstance(event, Marked) and (line := self._word(event.word_id)):
+            line.right = event.right
+        elif isinstance(event, Undo) and (line := self._word(event.word_id)):
+            line.undone = True
+
+    def _word(self, word_id: str) -> TranscriptLine | None:
+        return next((line for line in self.lines if line.event == "word" and line.word_id == word_id), None)
 
     def require_word(self, word_id: str) -> None:
-        if not any(line.event == "word" and line.word_id == word_id for line in self.lines):
+        if not self._word(word_id):
             raise IsharaError("That word is no longer listed, so it cannot be marked.")

@@ -6,9 +6,9 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 
 import msgspec
+from msgspec.structs import replace
 
 from ishara import __version__
-from ishara.core.commands import Acknowledge, Reply
 from ishara.core.events import Cleared, Event, Fault, Health, Recovered, Replied, Undo, Visit, Word
 from ishara.core.view import View
 from ishara.outputs import PartReporter, Post
@@ -17,9 +17,9 @@ from ishara.outputs.screen.fonts import undrawable
 from ishara.outputs.state import state_file
 from ishara.settings import Settings
 from ishara.settings.log import Detail
-from ishara.staff.calls import Call, CallBook
+from ishara.staff.calls import CallBook
 from ishara.staff.fleet.broker import Connection, Outgoing
-from ishara.staff.fleet.messages import Calls, TerminalState
+from ishara.staff.fleet.messages import Calls, ReplyNote, TerminalState
 from ishara.staff.requests import AcknowledgeRequest, ReplyRequest
 
 PART = "broker"
@@ -33,15 +33,15 @@ class FleetLink:
         self._post, self._id = post, terminal_id
         self._broker = PartReporter(PART, post)
         self._detail: Detail = "predictions" if settings.fleet.share_text else "counts"
-        self._book = CallBook(state_file(f"fleet-calls-{terminal_id}.json"))
+        self._book = CallBook(state_file(f"fleet-calls-{terminal_id}.json"), settings.fleet.share_text)
         self._offline = TerminalState(
             name=settings.name, online=False, every_s=settings.fleet.keepalive_s, version=__version__
         )
-        self._faults: tuple[str, ...] = ()
+        self._view: View | None = None
         self._events: deque[Event] = deque(maxlen=MAX_WAITING_EVENTS)
         self._replies_s = deque([-math.inf] * MAX_REPLIES_PER_S, maxlen=MAX_REPLIES_PER_S)
-        self._sent_calls: tuple[Call, ...] | None = None
-        self._sent_faults: tuple[str, ...] | None = None
+        self._sent_calls: Calls | None = None
+        self._sent_status: TerminalState | None = None
         self._status_due_s = 0.0
         self._connection = Connection(
             settings.fleet,
@@ -53,9 +53,9 @@ class FleetLink:
         self._connection.start()
 
     def publish(self, events: Sequence[Event], view: View) -> None:
-        self._faults = view.faults
+        self._view = view
         if events:
-            self._book.follow(events)
+            self._book.follow(events, view)
             if self._broker.works:  # words from before an outage would pass for the present visitor's
                 self._events.extend(event for event in events if isinstance(event, SENT_EVENTS))
 
@@ -63,32 +63,45 @@ class FleetLink:
         self._connection.close()
 
     def connection_changed(self, problem: str | None) -> None:
-        self._sent_calls = self._sent_faults = None  # a restarted broker may have forgotten them
+        self._sent_calls = self._sent_status = None  # a restarted broker may have forgotten them
         self._events.clear()
         self._broker.report(problem)
 
     def outgoing(self) -> Iterator[Outgoing]:
-        if (calls := self._book.calls) != self._sent_calls:
+        calls = Calls(name=self._offline.name, calls=self._book.calls, answered=self._book.answered)
+        if calls != self._sent_calls:
             self._sent_calls = calls
-            yield Outgoing(self._id, "calls", Calls(name=self._offline.name, calls=calls), retain=True)
-        faults = tuple(part for part in self._faults if part != PART)
-        if faults != self._sent_faults or time.monotonic() >= self._status_due_s:
-            self._sent_faults, self._status_due_s = faults, time.monotonic() + self._offline.every_s
-            status = msgspec.structs.replace(self._offline, online=True, faults=faults)
-            yield Outgoing(self._id, "status", status, retain=True)
+            yield Outgoing(self._id, "calls", calls, retain=True)
+        if (status := self._status()) != self._sent_status or time.monotonic() >= self._status_due_s:
+            self._sent_status, self._status_due_s = status, time.monotonic() + self._offline.every_s
+            yield Outgoing(self._id, "status", replace(status, clock_s=time.monotonic()), retain=True)
         while self._events:
             fields = disclose(event := self._events.popleft(), self._detail)
             if isinstance(event, Replied):  # only the terminal knows its fonts
                 fields["legible"] = not undrawable(event.text)
             yield Outgoing(self._id, "events", fields)
 
+    def _status(self) -> TerminalState:
+        if (view := self._view) is None:
+            return replace(self._offline, online=True)
+        faults = {
+            part: problem for part, problem in zip(view.faults, view.problems, strict=True) if part != PART
+        }
+        return replace(
+            self._offline,
+            online=True,
+            faults=tuple(faults),
+            problems=tuple(faults.values()),
+            visit_id=view.visit_id,
+            visit_open=view.visit_open,
+            replies=tuple(ReplyNote(each.reply_id, each.state, each.problem) for each in view.replies),
+        )
+
     def receive(self, terminal_id: str, kind: str, payload: bytes, retained: bool) -> None:
         if kind == "acknowledge":
-            call_ids = msgspec.json.decode(payload, type=AcknowledgeRequest).call_ids
-            for call in self._book.calls:
-                if call.call_id in call_ids:
-                    self._post(Acknowledge(call.call_id))
+            for command in msgspec.json.decode(payload, type=AcknowledgeRequest).commands(self._book):
+                self._post(command)
         # A retained reply was meant for an earlier visitor.
         elif kind == "reply" and not retained and time.monotonic() - self._replies_s[0] >= 1:
-            self._post(Reply(msgspec.json.decode(payload, type=ReplyRequest).text))
+            self._post(msgspec.json.decode(payload, type=ReplyRequest).command())
             self._replies_s.append(time.monotonic())

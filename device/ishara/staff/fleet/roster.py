@@ -7,121 +7,66 @@ import threading
 import time
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 import msgspec
+from msgspec.structs import replace
 
 from ishara.core.errors import IsharaError
 from ishara.settings.fleet import FleetSettings
-from ishara.staff.calls import Call, waited_min
 from ishara.staff.fleet.broker import Connection, Outgoing
 from ishara.staff.fleet.messages import Calls, TerminalState
+from ishara.staff.fleet.terminal_record import Heard, TerminalRecord
 from ishara.staff.requests import AcknowledgeRequest, ReplyRequest
 
 MAX_TERMINALS = 2000
-MAX_WORDS = 40
-SILENT_BEATS = 2.5  # status messages that may be missed before a terminal counts as offline
-TEXT_KEPT_S = 300.0
-REPLY_NOTED_S = 60.0
+# A broker that withholds messages from a user says nothing of it, so the desk listens for its own.
+ECHO_EVERY_S, ECHO_LIMIT_S = 2.0, 5.0
 
 
-class Row(msgspec.Struct, kw_only=True):
-    terminal_id: str
-    name: str
-    online: bool
-    faults: tuple[str, ...]
-    call_ids: list[str]  # that nobody has acknowledged
-    waited_min: int | None
-    unconfirmed: bool  # acknowledged, but the terminal has not heard so yet
-    text: str
-    reply_legible: bool | None  # None until the terminal has shown a reply
-
-
-class _Heard(msgspec.Struct):
-    event: str
-    text: str = ""
-    removed: str = ""
-    legible: bool = True
-
-
-@dataclass(slots=True)
-class _Terminal:
-    name: str = ""
-    faults: tuple[str, ...] = ()
-    online_until_s: float = -math.inf
-    calls: tuple[Call, ...] = ()
-    acknowledged: set[str] = field(default_factory=set)
-    words: deque[str] = field(default_factory=lambda: deque(maxlen=MAX_WORDS))
-    worded_s: float = -math.inf
-    replied_s: float = -math.inf
-    reply_legible: bool = True
-
-    @property
-    def online(self) -> bool:
-        return time.monotonic() < self.online_until_s
-
-    def take_calls(self, calls: tuple[Call, ...]) -> None:
-        """A call from a terminal with no clock is timed from when it was first heard."""
-        heard_at = {call.call_id: call.at for call in self.calls}
-        self.calls = tuple(Call(c.call_id, c.at or heard_at.get(c.call_id) or time.time()) for c in calls)
-        self.acknowledge(self.acknowledged)
-
-    def acknowledge(self, call_ids: set[str]) -> None:
-        self.acknowledged = (self.acknowledged | call_ids) & {call.call_id for call in self.calls}
-
-    def hear(self, heard: _Heard) -> None:
-        if heard.event == "word" and heard.text:
-            self.words.append(heard.text)
-            self.worded_s = time.monotonic()
-        elif heard.event == "undo" and self.words and heard.removed == self.words[-1]:
-            self.words.pop()
-        elif heard.event in ("visit", "cleared"):
-            self.words.clear()
-        elif heard.event == "reply":
-            self.replied_s, self.reply_legible = time.monotonic(), heard.legible
-
-    def row(self, terminal_id: str) -> Row:
-        waiting = [call for call in self.calls if call.call_id not in self.acknowledged]
-        if time.monotonic() - self.worded_s > TEXT_KEPT_S:
-            self.words.clear()
-        return Row(
-            terminal_id=terminal_id,
-            name=self.name or terminal_id,
-            online=self.online,
-            faults=self.faults,
-            call_ids=[call.call_id for call in waiting],
-            waited_min=waited_min(waiting, time.time()),
-            unconfirmed=bool(self.acknowledged),
-            text=" ".join(self.words),
-            reply_legible=self.reply_legible if time.monotonic() - self.replied_s < REPLY_NOTED_S else None,
-        )
-
-
-def _by_location(row: Row) -> list[str]:
+def _by_location(name: str) -> list[str]:
     """Gate 2 comes before Gate 10."""
-    return [part.zfill(9) if part.isdecimal() else part for part in re.split(r"(\d+)", row.name.casefold())]
+    return [part.zfill(9) if part.isdecimal() else part for part in re.split(r"(\d+)", name.casefold())]
 
 
 class Roster:
     def __init__(self, settings: FleetSettings) -> None:
-        self.problem: str | None = f"Connecting to the broker {settings.broker}."
-        self._terminals: dict[str, _Terminal] = {}
+        self._settings, self._id = settings, f"desk-{secrets.token_hex(4)}"
+        self._connection_problem: str | None = f"Connecting to the broker {settings.broker}."
+        self._terminals: dict[str, TerminalRecord] = {}
         self._outbox: deque[Outgoing] = deque()
         self._lock = threading.Lock()
+        self._heard_s = self._asked_s = -math.inf
+        self._echoed = False
         topics = ["+/status", "+/calls", "+/events", "+/acknowledge"]
-        self._connection = Connection(settings, self, f"ishara-desk-{secrets.token_hex(4)}", topics)
+        self._connection = Connection(settings, self, f"ishara-{self._id}", topics)
         self._connection.start()
+
+    @property
+    def problem(self) -> str | None:
+        if self._connection_problem or time.monotonic() - self._heard_s < ECHO_LIMIT_S:
+            return self._connection_problem
+        broker, user = self._settings.broker, self._settings.username
+        if self._echoed:
+            return f"The broker {broker} has stopped answering: check that it runs."
+        return (
+            f"The broker {broker} passes on nothing from {f'the user {user!r}' if user else 'this desk'}: "
+            "set fleet.username to the desk's own user, who may read and write every topic."
+        )
 
     def close(self) -> None:
         self._connection.close()
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[dict[str, object]]:
         with self._lock:
-            return sorted((known.row(name) for name, known in self._terminals.items()), key=_by_location)
+            named = sorted(self._terminals.items(), key=lambda item: _by_location(item[1].name or item[0]))
+            return [terminal.row(terminal_id) for terminal_id, terminal in named]
 
     def acknowledge(self, terminal_id: str, request: AcknowledgeRequest) -> None:
         with self._lock:
-            self._known(terminal_id).acknowledge(set(request.call_ids))
+            terminal = self._known(terminal_id)
+            if not terminal.online and (request.end_visit or set(request.reopen) - terminal.acknowledged):
+                raise IsharaError("That terminal is offline and cannot hear this: go there.")
+            terminal.acknowledge(set(request.call_ids), request.reopen)
             self._outbox.append(Outgoing(terminal_id, "acknowledge", request))
 
     def reply(self, terminal_id: str, request: ReplyRequest) -> None:
@@ -129,10 +74,16 @@ class Roster:
             terminal = self._known(terminal_id)
             if not terminal.online:  # a reply is never kept for later, when somebody else may stand there
                 raise IsharaError("That terminal is offline and cannot show a reply: go there.")
-            terminal.replied_s = -math.inf
+            lead_s, expires_s = terminal.clock_lead_s, request.expires_s
+            request = replace(
+                request,
+                reply_id=request.reply_id or secrets.token_hex(8),
+                expires_s=None if lead_s is None or expires_s is None else expires_s + lead_s,
+            )
+            terminal.note_reply(request.reply_id, request.text)
             self._outbox.append(Outgoing(terminal_id, "reply", request))
 
-    def _known(self, terminal_id: str) -> _Terminal:
+    def _known(self, terminal_id: str) -> TerminalRecord:
         if terminal_id not in self._terminals:
             raise IsharaError("No such terminal: reload the page.")
         return self._terminals[terminal_id]
@@ -140,40 +91,38 @@ class Roster:
     def connection_changed(self, problem: str | None) -> None:
         """Calls stay listed through an outage, whatever the broker remembers of them."""
         with self._lock:
-            self.problem = problem
+            self._connection_problem, self._heard_s, self._echoed = problem, time.monotonic(), False
             self._outbox.clear()
             for terminal in self._terminals.values():
-                terminal.online_until_s = -math.inf
-                terminal.words.clear()
+                terminal.lose_touch()
 
     def outgoing(self) -> Iterator[Outgoing]:
+        if time.monotonic() - self._asked_s >= ECHO_EVERY_S:
+            self._asked_s = time.monotonic()
+            yield Outgoing(self._id, "acknowledge", AcknowledgeRequest(()))
         while self._outbox:
             yield self._outbox.popleft()
 
     def receive(self, terminal_id: str, kind: str, payload: bytes, retained: bool) -> None:
         with self._lock:
+            if terminal_id == self._id:
+                self._heard_s, self._echoed = time.monotonic(), True
+                return
             if kind == "status" and not payload:  # how a site retires a terminal
                 self._terminals.pop(terminal_id, None)
                 return
-            terminal = self._terminals.get(terminal_id) or _Terminal()
+            terminal = self._terminals.get(terminal_id) or TerminalRecord()
             if kind == "status":
-                self._take_status(terminal_id, terminal, msgspec.json.decode(payload, type=TerminalState))
+                terminal.take_status(msgspec.json.decode(payload, type=TerminalState), retained)
+                if terminal.online and terminal.acknowledged:  # again, until its own list drops them
+                    request = AcknowledgeRequest(tuple(terminal.acknowledged))
+                    self._outbox.append(Outgoing(terminal_id, "acknowledge", request))
             elif kind == "calls":
-                listed = msgspec.json.decode(payload, type=Calls)
-                terminal.name = listed.name
-                terminal.take_calls(listed.calls)
+                terminal.take_calls(msgspec.json.decode(payload, type=Calls))
             elif kind == "acknowledge":  # from this desk or another
-                terminal.acknowledge(set(msgspec.json.decode(payload, type=AcknowledgeRequest).call_ids))
+                request = msgspec.json.decode(payload, type=AcknowledgeRequest)
+                terminal.acknowledge(set(request.call_ids), request.reopen)
             elif not retained:
-                terminal.hear(msgspec.json.decode(payload, type=_Heard))
+                terminal.hear(msgspec.json.decode(payload, type=Heard))
             if kind in ("status", "calls") and len(self._terminals) < MAX_TERMINALS:
                 self._terminals[terminal_id] = terminal
-
-    def _take_status(self, terminal_id: str, terminal: _Terminal, status: TerminalState) -> None:
-        terminal.name, terminal.faults = status.name, status.faults
-        terminal.online_until_s = (
-            time.monotonic() + SILENT_BEATS * status.every_s if status.online else -math.inf
-        )
-        if status.online and terminal.acknowledged:  # again, until the terminal's own list drops them
-            request = AcknowledgeRequest(tuple(terminal.acknowledged))
-            self._outbox.append(Outgoing(terminal_id, "acknowledge", request))

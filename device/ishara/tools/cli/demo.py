@@ -10,18 +10,20 @@ from pathlib import Path
 import click
 
 from ishara.core.commands import Command, PartState
-from ishara.core.events import Event, Sign, Word
+from ishara.core.events import Event, Replied, Sign, Speech, Word
+from ishara.drawing.signer import words_of
 from ishara.outputs import Output
 from ishara.outputs.log import open_log
 from ishara.outputs.privacy import disclose
 from ishara.outputs.screen import open_screen
 from ishara.outputs.speech import open_speaker
-from ishara.packs.pack import Pack
+from ishara.packs.pack import Pack, load_packs
 from ishara.settings import Settings
+from ishara.settings.loading import load_settings
 from ishara.settings.log import LogSettings
 from ishara.settings.speech import SpeechSettings
-from ishara.tools.cli.group import json_option, print_json
-from ishara.tools.demo import packs_for, play
+from ishara.tools.cli.group import config_option, json_option, packs_option, print_json
+from ishara.tools.demo import KIOSK, play
 from ishara.tools.demo.album import Album
 from ishara.vision.nets.store import ensure_networks
 
@@ -34,16 +36,22 @@ from ishara.vision.nets.store import ensure_networks
     metavar="DIR",
     help="Keep screen pictures, speech as WAV and the log here.",
 )
+@config_option
+@packs_option
 @json_option
-def command(text: tuple[str, ...], out: Path | None, as_json: bool) -> None:
+def command(
+    text: tuple[str, ...], out: Path | None, config: Path | None, packs: tuple[str, ...], as_json: bool
+) -> None:
     """Watch a drawn hand spell TEXT (HELLO if left out) through the whole pipeline."""
     spelled = " ".join(" ".join(text or ("HELLO",)).upper().split())
-    packs = packs_for(spelled)
+    words_of(spelled)
+    settings = load_settings(config) if config else KIOSK
+    loaded = load_packs(packs or settings.packs)
     ensure_networks()
     words = []
-    with _outputs(packs, out) as outputs:
+    with _outputs(loaded, out) as outputs:
         click.echo(f"A drawn hand spells {spelled}.", err=True)
-        for event in play(spelled, packs, outputs, paced=sys.stderr.isatty()):
+        for event in play(spelled, loaded, settings, outputs, paced=sys.stderr.isatty()):
             _print_event(event, as_json)
             if isinstance(event, Word):
                 words.append(event.text)
@@ -60,6 +68,10 @@ def _print_event(event: Event, as_json: bool) -> None:
         click.echo(f"{event.began_s:5.1f} s  sign {event.label} ({event.confidence:.0%} sure)")
     elif isinstance(event, Word):
         click.echo(f"{event.time_s:5.1f} s  word {event.text}")
+    elif isinstance(event, Speech | Replied):
+        click.echo(
+            f"{event.time_s:5.1f} s  {'says' if isinstance(event, Speech) else 'answers'} {event.text}"
+        )
 
 
 class _Problems(dict[str, str]):

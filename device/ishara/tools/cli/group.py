@@ -4,6 +4,7 @@ import importlib
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import click
@@ -14,6 +15,12 @@ from ishara.core.errors import IsharaError
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 packs_option = click.option(
     "--pack", "packs", multiple=True, metavar="P", help="A shipped pack or a folder. May repeat."
+)
+config_option = click.option(
+    "--config",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="A settings file, with the site's packs, words and patterns.",
 )
 
 

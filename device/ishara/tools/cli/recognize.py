@@ -2,34 +2,37 @@
 
 import os
 import threading
+from pathlib import Path
 
 import click
 
-from ishara.tools.cli.group import json_option, packs_option, print_json
+from ishara.tools.cli.group import config_option, json_option, packs_option, print_json
 
 MAX_THREADS = 8  # each has networks of its own
 
 
 @click.command("recognize")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@config_option
 @packs_option
 @json_option
-def command(files: tuple[str, ...], packs: tuple[str, ...], as_json: bool) -> None:
+def command(files: tuple[str, ...], config: Path | None, packs: tuple[str, ...], as_json: bool) -> None:
     """Read the signs in photos or videos, each on its own."""
     from multiprocessing.pool import ThreadPool
 
     from ishara.packs.pack import load_packs
-    from ishara.settings import Settings
+    from ishara.settings.loading import load_settings
     from ishara.tools.recognize import Recognition, Recognizer
     from ishara.vision.nets.store import ensure_networks
 
-    loaded = load_packs(packs or Settings().packs)
+    settings = load_settings(config)
+    loaded = load_packs(packs or settings.packs)
     ensure_networks()
     mine = threading.local()
 
     def recognize(file: str) -> Recognition:
         if not hasattr(mine, "recognizer"):
-            mine.recognizer = Recognizer(loaded)
+            mine.recognizer = Recognizer(loaded, settings)
         return mine.recognizer.recognize(file)
 
     failed = False

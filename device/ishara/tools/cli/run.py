@@ -5,16 +5,11 @@ from typing import Any
 
 import click
 
-from ishara.tools.cli.group import json_option, packs_option
+from ishara.tools.cli.group import config_option, json_option, packs_option
 
 
 @click.command("run")
-@click.option(
-    "--config",
-    type=click.Path(path_type=Path),
-    metavar="FILE",
-    help="A settings file. Without one, every key has its default.",
-)
+@config_option
 @click.option(
     "--source", metavar="S", help="A video file or a camera: auto, picamera, usb, usb:NAME, 0 or /dev/video0."
 )

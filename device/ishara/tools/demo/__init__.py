@@ -8,27 +8,24 @@ from ishara.core.errors import IsharaError
 from ishara.core.events import Event, Word
 from ishara.core.pipeline import Pipeline
 from ishara.dialogue.conversation import Conversation
-from ishara.drawing.signer import spell_frames, words_of
+from ishara.drawing.signer import spell_frames
 from ishara.outputs import Output
-from ishara.packs.pack import Pack, load_pack
+from ishara.packs.pack import Pack, load_packs
 from ishara.settings import Settings
-from ishara.settings.conversation import ConversationSettings
 
 SELF_TEST_TEXT = "WORLD"
-# Gates and flights, as a site would list them: 2 and V share a hand shape, and only these tell them apart.
-AIRPORT = Settings(conversation=ConversationSettings(patterns=("@#", "@##", "@@###", "@@####")))
-
-
-def packs_for(text: str) -> list[Pack]:
-    has_digits = any(char.isdigit() for word in words_of(text) for char in word)
-    return [load_pack(name) for name in (("asl", "asl-digits") if has_digits else ("asl",))]
+KIOSK = Settings(packs=("asl", "asl-digits", "asl-words"))  # as in the kiosk profile
 
 
 def play(
-    text: str, packs: Sequence[Pack], outputs: Sequence[Output] = (), paced: bool = False
+    text: str,
+    packs: Sequence[Pack],
+    settings: Settings = KIOSK,
+    outputs: Sequence[Output] = (),
+    paced: bool = False,
 ) -> Iterator[Event]:
     """The pipeline is given the frames and never the text. `paced` keeps to real time, for watching."""
-    pipeline = Pipeline(Conversation(packs, AIRPORT), outputs)
+    pipeline = Pipeline(Conversation(packs, settings), outputs)
     began_s, now_s = time.monotonic(), 0.0
     for frame in spell_frames(text):
         now_s = frame.time_s
@@ -39,7 +36,7 @@ def play(
 
 
 def recognised(text: str) -> str:
-    return " ".join(event.text for event in play(text, packs_for(text)) if isinstance(event, Word))
+    return " ".join(event.text for event in play(text, load_packs(KIOSK.packs)) if isinstance(event, Word))
 
 
 def self_test() -> str:

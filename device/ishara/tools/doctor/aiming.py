@@ -11,10 +11,8 @@ from ishara.daemon.plan import Plan
 from ishara.hands.attention import choose_hands
 from ishara.inputs.cameras.source import newest_frames
 from ishara.outputs.screen import open_screen
-from ishara.vision.aim import Aim, judge_aim, measure_light
+from ishara.vision.aim import Aim, SteadyAim, judge_aim, measure_light
 from ishara.vision.tracking.tracker import Tracker
-
-STEADY_S = 0.4  # advice that flickers cannot be read
 
 
 def _say_fault(command: Command) -> None:
@@ -25,7 +23,7 @@ def _say_fault(command: Command) -> None:
 def guide(plan: Plan) -> Generator[Aim, None, None]:
     """Yields each new piece of advice."""
     settings, tracker = plan.settings, Tracker(live=True)
-    shown, pending, pending_since_s = "", "", 0.0
+    shown, steady = "", SteadyAim()
     with (
         closing(open_screen(settings, _say_fault, plan.packs)) as screen,
         closing(newest_frames(settings.camera)) as frames,
@@ -36,12 +34,14 @@ def guide(plan: Plan) -> Generator[Aim, None, None]:
             aspect = observation.width_px / observation.height_px
             light = measure_light(frame.bgr)
             aim = judge_aim(
-                points[0] if points else None, aspect, light, settings.conversation.min_palm_share
+                points[0] if points else None,
+                aspect,
+                light,
+                settings.conversation.min_palm_share,
+                observation.trouble,
             )
-            if aim.advice != pending:
-                pending, pending_since_s = aim.advice, frame.time_s
-            if pending != shown and (not shown or frame.time_s - pending_since_s >= STEADY_S):
-                shown = pending
+            if (aim := steady.of(aim, frame.time_s)).advice != shown:
+                shown = aim.advice
                 yield aim
             view = View(
                 plan.packs[0],

@@ -8,6 +8,7 @@ from ishara import __version__
 from ishara.tools.fieldwork.plots import plots
 from ishara.tools.fieldwork.report import Report
 from ishara.tools.fieldwork.summary import cautions, findings
+from ishara.tools.fieldwork.times import duration
 
 PAGE_FILE = "report.html"
 
@@ -25,6 +26,7 @@ def write_page(report: Report, folder: Path) -> Path:
         findings=findings(report),
         cautions=cautions(report),
         plots=plots(report),
+        duration=duration,
         version=__version__,
     )
     path = folder / PAGE_FILE

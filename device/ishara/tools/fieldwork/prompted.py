@@ -4,20 +4,34 @@ import dataclasses
 import math
 import random
 from collections.abc import Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import msgspec
 
 from ishara.core.commands import Command, EndOfInput, Press
 from ishara.core.errors import IsharaError
-from ishara.core.events import Cancel, Cleared, Event, Outcome, Rejection, Sign, Speech, Trial, Visit, Word
+from ishara.core.events import (
+    Cancel,
+    Cleared,
+    ClipFrame,
+    Event,
+    Outcome,
+    Rejection,
+    Sign,
+    Speech,
+    Trial,
+    Visit,
+    Word,
+)
 from ishara.core.observation import Observation
 from ishara.core.view import View
+from ishara.decoder.twins import twin_signs
 from ishara.dialogue.conversation import Conversation, Step
 from ishara.outputs.log import log_folder
-from ishara.packs.pack import Pack
+from ishara.packs.pack import Pack, by_sign_language
 from ishara.settings import Settings
+from ishara.settings.camera import names_a_camera
 from ishara.settings.words import WordSettings
 
 Phase = Literal["waiting", "pausing", "asking", "thanking"]
@@ -29,6 +43,7 @@ SETTLE_S, STROKE_SETTLE_S = 0.8, 3.0
 SKIPS_TO_END = 3  # in a row: the participant has left
 CODE_SYMBOLS = "ACDEFHJKMNPRTUVWXY3479"  # none that is mistaken for another on paper
 CODE_LENGTH = 6
+MAX_CLIP_FRAMES = 150
 # A test makes no message, so nothing is spoken.
 MESSAGE_EVENTS = (Visit, Word, Speech, Cancel, Cleared)
 
@@ -43,21 +58,34 @@ class Attempt:
     answer: Sign | None = None
     rejection: Rejection | None = None
     rejected_in: Observation | None = None  # with only the attended hands
+    frames: list[Observation] = field(default_factory=list)  # the last ones with a hand
 
 
-def _targets(pack: Pack, wanted: Sequence[str]) -> list[str]:
-    labels = {s.label.casefold(): s.label for s in pack.manifest.signs if s.role not in ("space", "undo")}
+def _targets(packs: Sequence[Pack], wanted: Sequence[str]) -> list[str]:
+    signs = (sign for pack in packs for sign in pack.manifest.signs if sign.role not in ("space", "undo"))
+    labels = {sign.label.casefold(): sign.label for sign in signs}
     for label in wanted:
         if label.casefold() not in labels:
             raise IsharaError(
-                f"field_test.signs names '{label}', which the first pack ({pack.manifest.name}) lacks: "
+                f"field_test.signs names '{label}', which the packs of the first sign language lack: "
                 f"choose from {' '.join(labels.values())}."
             )
     return [labels[label.casefold()] for label in wanted] or list(labels.values())
 
 
+def _clip(frames: Sequence[Observation]) -> tuple[ClipFrame, ...]:
+    return tuple(
+        ClipFrame(
+            round(frame.time_s - frames[0].time_s, 3),
+            tuple(hand.as_lists() for hand in frame.hands),
+            frame.face.points.astype(float).round(4).tolist() if frame.face else None,
+        )
+        for frame in frames
+    )
+
+
 class PromptedConversation(Conversation):
-    """Tests the first pack alone, since two packs can share a hand shape (V and 2)."""
+    """Tests the packs of the first sign language together. A sign and its twin (V and 2) count as one."""
 
     def __init__(
         self, packs: Sequence[Pack], settings: Settings, call_carriers: Set[str] = frozenset()
@@ -67,13 +95,16 @@ class PromptedConversation(Conversation):
                 "A prompted test needs a log of predictions: use the field-test profile, or give --log-dir "
                 "with no log.detail of 'counts'."
             )
-        self._pack, self._test = packs[0], settings.field_test
-        self._prompts = self._pack.manifest.language.prompts
-        if not self._pack.manifest.spotting:
-            settings = msgspec.structs.replace(settings, words=WordSettings())
-        super().__init__([self._pack], settings, call_carriers)
-        self._labels = _targets(self._pack, self._test.signs)
-        self._signs = {sign.label: sign for sign in self._pack.manifest.signs}
+        packs, self._test = by_sign_language(packs)[0], settings.field_test
+        self._prompts = packs[0].manifest.language.prompts
+        super().__init__(
+            packs, msgspec.structs.replace(settings, words=WordSettings(), answers=()), call_carriers
+        )
+        self._labels, self._twins = _targets(packs, self._test.signs), twin_signs(packs)
+        self._signs = {sign.label: sign for pack in packs for sign in pack.manifest.signs}
+        self._packs = {sign.label: pack.manifest for pack in packs[::-1] for sign in pack.manifest.signs}
+        recorded = not names_a_camera(settings.camera.source)
+        self._shuffled = self._test.order == "shuffled" or not (self._test.order or recorded)
         self._random = random.Random()
         self._phase: Phase = "waiting"
         self._since_s = self._hand_s = -math.inf
@@ -95,10 +126,11 @@ class PromptedConversation(Conversation):
             self._enter("waiting", now_s)
         elif self._phase == "waiting" and hand_up:
             events.append(self._welcome(now_s))
-        elif self._phase == "pausing" and not hand_up and now_s - self._since_s >= PAUSE_S:
+            if not self._shuffled:  # a recording does not wait to be asked
+                self._ask(now_s)
+        elif self._phase == "pausing" and not hand_up and now_s - self._since_s >= PAUSE_S * self._shuffled:
             super().step(now_s, Press("clear"))
-            self._attempt = Attempt(self._to_ask.pop(), now_s)
-            self._enter("asking", now_s)
+            self._ask(now_s)
         elif self._phase == "asking":
             if self._is_settled(now_s, hand_up) and step.view.word == self._attempt.guess:
                 step = super().step(now_s, Press("speak"))
@@ -113,6 +145,13 @@ class PromptedConversation(Conversation):
             self._shown = view
         return Step(tuple(events), self._shown)
 
+    def _ask(self, now_s: float) -> None:
+        self._attempt = Attempt(self._to_ask.pop(0), now_s)
+        self._enter("asking", now_s)
+
+    def _advise(self, busy: bool) -> None:
+        """A sign that is not read is a result here, and no reason to call staff."""
+
     def _enter(self, phase: Phase, now_s: float) -> None:
         self._phase, self._since_s = phase, now_s
 
@@ -120,7 +159,10 @@ class PromptedConversation(Conversation):
         code = "P" + "".join(self._random.choices(CODE_SYMBOLS, k=CODE_LENGTH - 1))
         self._participant, self._skips = self._test.participant or code, 0
         # A new order for everyone, so that tiredness does not always fall on the same signs.
-        rounds = (self._random.sample(self._labels, len(self._labels)) for _ in range(self._test.rounds))
+        rounds = (
+            self._random.sample(self._labels, len(self._labels)) if self._shuffled else self._labels
+            for _ in range(self._test.rounds)
+        )
         self._to_ask = [label for labels in rounds for label in labels]
         self._notice = f"{self._prompts.your_code}: {self._participant}"
         self._enter("pausing", now_s)
@@ -131,6 +173,8 @@ class PromptedConversation(Conversation):
     ) -> None:
         attempt = self._attempt
         attempt.hand_seen |= view.status == "hand_seen"
+        if isinstance(item, Observation) and item.hands:
+            attempt.frames = [*attempt.frames[1 - MAX_CLIP_FRAMES :], dataclasses.replace(item, bgr=None)]
         if view.word != attempt.guess:
             attempt.guess, attempt.guessed_s = view.word, now_s
         for event in events:
@@ -157,7 +201,11 @@ class PromptedConversation(Conversation):
         self._notice = self._prompts.not_read
         evidence: dict[str, object] = {}
         if answer:
-            outcome = "right" if answer.label == attempt.target else "wrong"
+            outcome = (
+                "right"
+                if attempt.target in (answer.label, self._twins.get(answer.label, answer).label)
+                else "wrong"
+            )
             self._notice = f"{self._prompts.read_as} {self._signs[answer.label].written[0]}"
             evidence = {
                 "result": answer.label,
@@ -168,12 +216,18 @@ class PromptedConversation(Conversation):
         elif attempt.rejection and (seen := attempt.rejected_in):
             hands = tuple(hand.as_lists() for hand in seen.hands)
             evidence = {"top": attempt.rejection.top, "aspect": round(seen.aspect, 4), "hands": hands}
+        if self._packs[attempt.target].spotting and attempt.frames:
+            evidence |= {
+                "aspect": round(attempt.frames[0].aspect, 4),
+                "hands": (),
+                "clip": _clip(attempt.frames),
+            }
         self._skips = self._skips + 1 if outcome == "skipped" else 0
         self._enter("pausing" if self._to_ask and self._skips < SKIPS_TO_END else "thanking", now_s)
         trial = Trial(
             time_s=now_s,
             participant=self._participant,
-            pack=self._pack.manifest.name,
+            pack=self._packs[attempt.target].name,
             target=attempt.target,
             outcome=outcome,
             took_s=round((answer.began_s + answer.delay_s if answer else now_s) - attempt.asked_s, 2),
@@ -190,17 +244,18 @@ class PromptedConversation(Conversation):
             "thanking": f"{prompts.thanks}. {prompts.your_code}: {self._participant}",
         }
         asking = self._phase == "asking"
-        return View(
-            pack=view.pack,
-            packs=view.packs,
-            status=view.status,
+        return dataclasses.replace(
+            view,
             held_progress=view.held_progress if asking else 0.0,
-            staff=view.staff,
-            reply=view.reply,
-            reply_age_s=view.reply_age_s,
-            faults=view.faults,
             instruction=instructions[self._phase],
             target_label=self._attempt.target if asking else "",
-            skeletons=view.skeletons,
-            aspect=view.aspect,
+            held="",
+            control="",
+            word="",
+            message="",
+            spoken="",
+            offers=(),
+            menu=(),
+            speak_in_s=None,
+            clear_in_s=None,
         )

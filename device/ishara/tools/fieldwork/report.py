@@ -95,7 +95,9 @@ class Confusion(msgspec.Struct, kw_only=True):
 class FaultRow(msgspec.Struct, kw_only=True):
     terminal: str
     part: str
-    count: int = 0
+    count: int = 0  # outages, however often each was logged
+    total_s: float = 0.0  # of those whose length is known; an open one counts up to the last record
+    longest_s: float = 0.0
     last: str = ""
     problem: str = ""  # the latest
     recovered: bool = False
@@ -115,7 +117,9 @@ class Report(Usage, kw_only=True):
     delay_s: Spread | None
     frames_per_s: Spread | None
     frame_ms: Spread | None
-    call_wait_s: Spread | None
+    call_wait_s: Spread | None  # from the first ring
+    unanswered_calls: int
+    undelivered_replies: int
     confidence_counts: list[int]  # in equal steps from 0 to 1
     words_by_hour: list[int]
     words_marked_wrong: dict[str, int]

@@ -33,7 +33,7 @@ _AS_TEXT = (
 _AS_NUMBERS = ("confidence", "delay_s", "took_s", "frames_per_s", "frame_ms", "temperature_c", "right")
 EVENT_COLUMNS = (
     "terminal", "name", "file", "seq", "time", "clock_set", "event", *_AS_TEXT, "word_id", "runners_up",
-    *_AS_NUMBERS,
+    *_AS_NUMBERS, "call_id", "reply_id",
 )  # fmt: skip
 
 
@@ -64,6 +64,8 @@ def _event_row(header: Header, record: Record) -> list[object]:
         safe_cell(record.word_id),
         safe_cell(runners_up),
         *[getattr(record, name) for name in _AS_NUMBERS],
+        safe_cell(record.call_id),
+        safe_cell(record.reply_id),
     ]
 
 

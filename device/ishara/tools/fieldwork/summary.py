@@ -1,7 +1,7 @@
 """A report in a few lines, for the terminal and the top of the page."""
 
 from ishara.tools.fieldwork.report import Report, Share
-from ishara.tools.fieldwork.times import UNSET
+from ishara.tools.fieldwork.times import UNSET, duration
 
 WEAKEST_LISTED = 5
 
@@ -44,7 +44,13 @@ def findings(report: Report) -> list[tuple[str, str]]:
         lines.append(("Staff's marks", describe_score(report.marks)))
     if report.calls:
         wait = f"; median wait {report.call_wait_s.median:.0f} s" if report.call_wait_s else ""
-        lines.append(("Calls", f"{report.calls:,} for staff{wait}"))
+        lines.append(
+            ("Calls", f"{report.calls:,} for staff{wait}; {report.unanswered_calls:,} never answered")
+        )
+    if report.replies:
+        lines.append(
+            ("Replies", f"{report.replies:,}, of which {report.undelivered_replies:,} not delivered")
+        )
     if delay := report.delay_s:
         lines.append(
             ("Delay", f"median {delay.median * 1000:.0f} ms, 95% within {delay.high_95 * 1000:.0f} ms")
@@ -56,7 +62,9 @@ def findings(report: Report) -> list[tuple[str, str]]:
     if heat := [row.max_temperature_c for row in report.by_terminal if row.max_temperature_c is not None]:
         lines.append(("Temperature", f"at most {max(heat):.0f} °C"))
     if report.faults:
-        lines.append(("Faults", f"{report.faults:,}: {', '.join(sorted({r.part for r in report.by_fault}))}"))
+        parts = ", ".join(sorted({row.part for row in report.by_fault}))
+        longest = duration(max(row.longest_s for row in report.by_fault))
+        lines.append(("Faults", f"{report.faults:,}: {parts}; the longest lasted {longest}"))
     return lines
 
 

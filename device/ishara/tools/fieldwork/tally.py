@@ -1,6 +1,5 @@
-"""Adds up log records in one pass. Memory grows with days, signs and terminals, not with records."""
+"""Adds up log records in one pass. Memory grows with days, signs, calls and terminals, not with records."""
 
-import math
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Iterable
 from datetime import datetime
@@ -9,10 +8,10 @@ from typing import Any, get_args
 from ishara.core.events import Outcome
 from ishara.outputs.log.files import Header
 from ishara.outputs.log.reader import LogReader, Record
+from ishara.tools.fieldwork.episodes import Calls, Outages
 from ishara.tools.fieldwork.report import (
     Confusion,
     Day,
-    FaultRow,
     Participant,
     Report,
     Share,
@@ -21,15 +20,15 @@ from ishara.tools.fieldwork.report import (
     TerminalUsage,
     Usage,
 )
-from ishara.tools.fieldwork.times import UNSET, local_time, marked_time
+from ishara.tools.fieldwork.times import UNSET, local_time
 
 COUNTED = {
     "visit": "visits", "sign": "signs", "word": "words", "rejection": "rejections", "undo": "undos",
-    "call": "calls", "reply": "replies", "fault": "faults",
+    "reply": "replies",
 }  # fmt: skip
 OUTCOMES = frozenset(get_args(Outcome))
 SLOT_S = 900  # every time zone starts its hours on one of these
-RECENT = 1000  # words that staff can still mark, and calls that they can still answer
+RECENT = 1000  # words that staff can still mark
 LISTED_WRONG_WORDS = 50
 CONFIDENCE_STEPS = 20
 
@@ -74,18 +73,18 @@ class Tally:
         self._signs: dict[tuple[str, str], SignRow] = {}
         self._confidence_sums: defaultdict[tuple[str, str], float] = defaultdict(float)
         self._participants: dict[str, Participant] = {}
-        self._faults: dict[tuple[str, str], FaultRow] = {}
+        self._calls, self._outages = Calls(), Outages()
         self._confusions: Counter[tuple[str, str, str]] = Counter()
         self._wrong_words: Counter[str] = Counter()
         self._trials, self._marks = Share(), Share()
         self._words_by_hour = [0] * 24
-        self._replaced_signs = 0
+        self._replaced_signs = self._undelivered_replies = 0
         self._confidence, self._delay_s = Histogram(0.01), Histogram(0.01)
-        self._frames_per_s, self._frame_ms, self._call_wait_s = Histogram(0.1), Histogram(0.1), Histogram(1)
+        self._frames_per_s, self._frame_ms = Histogram(0.1), Histogram(0.1)
         self._recent_words: OrderedDict[str, str] = OrderedDict()
         self._recent_marks: OrderedDict[str, str] = OrderedDict()
-        self._recent_calls: OrderedDict[str, tuple[str, float]] = OrderedDict()
-        self._last_sign: SignRow | None = None
+        self._word_signs: list[SignRow] = []  # since the last word
+        self._signs_of_words: OrderedDict[str, list[SignRow]] = OrderedDict()
         self._header: Header
         self._terminal: TerminalUsage
         self._day: Day
@@ -94,8 +93,9 @@ class Tally:
         """Records come in long stretches of one file and one quarter of an hour, which are settled whole."""
         handlers = {
             "sign": self._sign, "word": self._word, "undo": self._undo, "trial": self._trial,
-            "mark": self._mark, "call": self._call, "acknowledged": self._acknowledged,
-            "fault": self._fault, "recovered": self._recovered, "health": self._health,
+            "mark": self._mark, "call": self._call, "acknowledged": self._call, "reopened": self._call,
+            "reply_ended": self._reply_ended,
+            "fault": self._fault, "recovered": self._fault, "health": self._health,
         }  # fmt: skip
         counts: defaultdict[str, int] = defaultdict(int)
         current: Header | None = None
@@ -107,6 +107,7 @@ class Tally:
                 self._enter(header, record)
                 current, slot, first_s = header, its_slot, record.at
             last_s = record.at
+            self._outages.pass_time(header, record)
             counts[record.event] += 1
             if handler := handlers.get(record.event):
                 handler(record)
@@ -145,19 +146,27 @@ class Tally:
         self._delay_s.add(record.delay_s)
         self._replaced_signs += record.replaces
         if record.label:
-            self._last_sign = row = self._sign_row(record.pack, record.label)
+            self._word_signs.append(row := self._sign_row(record.pack, record.label))
+            del self._word_signs[:-RECENT]
             row.given += 1
             self._confidence_sums[record.pack, record.label] += record.confidence or 0.0
 
     def _word(self, record: Record) -> None:
-        self._last_sign = None
+        _remember(self._signs_of_words, record.word_id, self._word_signs)
+        self._word_signs = []
         if record.text:
             _remember(self._recent_words, record.word_id, record.text)
 
     def _undo(self, record: Record) -> None:
-        if self._last_sign:
-            self._last_sign.undone += 1
-        self._last_sign = None
+        """In format 1, each sign was logged as it came, and an undo did not say which it took."""
+        if record.label:
+            undone = [self._sign_row(record.pack, record.label)]
+        elif record.word_id:
+            undone = self._signs_of_words.pop(record.word_id, [])
+        else:
+            undone = [self._word_signs.pop()] if self._word_signs else []
+        for row in undone:
+            row.undone += 1
 
     def _trial(self, record: Record) -> None:
         if record.outcome not in OUTCOMES:
@@ -172,7 +181,7 @@ class Tally:
 
     def _mark(self, record: Record) -> None:
         """Staff may change their minds; the last mark of a word stands."""
-        verdict = "right" if record.right else "wrong"
+        verdict = {True: "right", False: "wrong", None: ""}[record.right]
         text = self._recent_words.get(record.word_id)
         for outcome, change in ((self._recent_marks.get(record.word_id), -1), (verdict, 1)):
             if outcome:
@@ -182,22 +191,15 @@ class Tally:
         _remember(self._recent_marks, record.word_id, verdict)
 
     def _call(self, record: Record) -> None:
-        _remember(self._recent_calls, record.call_id, (self._header.boot, record.time_s))
-
-    def _acknowledged(self, record: Record) -> None:
-        boot, called_s = self._recent_calls.pop(record.call_id, (None, math.inf))
-        if boot == self._header.boot and record.time_s >= called_s:
-            self._call_wait_s.add(record.time_s - called_s)
+        for usage in (self._terminal, self._day) if self._calls.add(self._header, record) else ():
+            usage.calls += 1
 
     def _fault(self, record: Record) -> None:
-        blank = FaultRow(terminal=self._terminal.name or self._terminal.terminal, part=record.part)
-        row = self._faults.setdefault((self._terminal.terminal, record.part), blank)
-        row.count += 1
-        row.last, row.problem, row.recovered = marked_time(record), record.problem, False
+        for usage in (self._terminal, self._day) if self._outages.add(self._header, record) else ():
+            usage.faults += 1
 
-    def _recovered(self, record: Record) -> None:
-        if row := self._faults.get((self._terminal.terminal, record.part)):
-            row.recovered = True
+    def _reply_ended(self, record: Record) -> None:
+        self._undelivered_replies += bool(record.problem)
 
     def _health(self, record: Record) -> None:
         self._frames_per_s.add(record.frames_per_s)
@@ -223,6 +225,9 @@ class Tally:
         confidence_counts = [0] * CONFIDENCE_STEPS
         for percent, count in self._confidence.counts.items():
             confidence_counts[int(min(max(percent, 0), 99) * CONFIDENCE_STEPS // 100)] += count
+        call_wait_s = Histogram(1)
+        for wait_s in self._calls.waits_s:
+            call_wait_s.add(wait_s)
         totals = (*Usage.__struct_fields__, "events", "unset_clock_events")
         return Report(
             **{name: sum(getattr(row, name) for row in terminals) for name in totals},
@@ -236,7 +241,9 @@ class Tally:
             delay_s=self._delay_s.spread(),
             frames_per_s=self._frames_per_s.spread(),
             frame_ms=self._frame_ms.spread(),
-            call_wait_s=self._call_wait_s.spread(),
+            call_wait_s=call_wait_s.spread(),
+            unanswered_calls=self._calls.unanswered,
+            undelivered_replies=self._undelivered_replies,
             confidence_counts=confidence_counts,
             words_by_hour=self._words_by_hour,
             words_marked_wrong=dict((+self._wrong_words).most_common(LISTED_WRONG_WORDS)),
@@ -248,7 +255,7 @@ class Tally:
                 Confusion(pack=pack, target=target, result=result, count=count)
                 for (pack, target, result), count in self._confusions.most_common()
             ],
-            by_fault=list(self._faults.values()),
+            by_fault=self._outages.rows(),
         )
 
 

@@ -11,5 +11,16 @@ def local_time(at_s: float) -> str:
     return datetime.fromtimestamp(at_s).isoformat(" ", "seconds")
 
 
+def duration(length_s: float) -> str:
+    minutes = round(length_s / 60)
+    return (
+        f"{length_s:.0f} s"
+        if length_s < 120
+        else f"{minutes} min"
+        if minutes < 120
+        else f"{minutes // 60} h {minutes % 60} min"
+    )
+
+
 def marked_time(record: Record) -> str:
     return local_time(record.at) if record.clock_set else f"{local_time(record.at)} ({UNSET})"

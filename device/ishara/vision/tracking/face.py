@@ -28,7 +28,8 @@ class FaceWatch:
         return FaceFinder(read_network("face", "float"))
 
     def see(self, frame: Frame, hand_in_view: bool) -> Face | None:
-        if hand_in_view and not self.errand.busy and frame.time_s - self._sought_s >= EVERY_S:
+        known = frame.time_s - self._found_s < KEPT_S  # it is followed, so that its going is noticed
+        if (hand_in_view or known) and not self.errand.busy and frame.time_s - self._sought_s >= EVERY_S:
             self._sought_s = frame.time_s
             self.errand.start(lambda: self._finder.find(frame.bgr))
         if face := self.errand.collect():

@@ -8,22 +8,30 @@ from ishara.core.observation import Floats
 from ishara.packs.manifest import NONE
 from ishara.readers.features.sequence import Movements, mean_while_present, sequence_features
 from ishara_train.tasks.words.augmentation import Rng, retime, uniform, vary
-from ishara_train.tasks.words.clips import Clips
-from ishara_train.tasks.words.negatives import near_misses, run_together
+from ishara_train.tasks.words.clips import Clips, is_sign
+from ishara_train.tasks.words.lookalikes import Lookalikes
+from ishara_train.tasks.words.negatives import OTHER_SIGNS, Way, near_misses, run_together
 
 DOUBT = np.array([[0.4], [0.02]])  # of which hand is dominant, and of its side
 # A near miss keeps this much of its sign, so that an odd signer's sign still ranks first among the real ones.
 KINSHIP = 0.15
+EXAMPLES_OF_A_SIGN = 24  # that show what it looks like
 
 
 def one_hot(truths: Iterable[str], labels: Sequence[str]) -> Floats:
     return np.equal.outer(list(truths), labels).astype(np.float32)
 
 
+def varied_features(rng: Rng, clips: Clips, loose_share: float = 0.0) -> Floats:
+    return sequence_features(vary(rng, retime(rng, clips.movements, loose_share), loose_share))
+
+
 class Batches:
-    def __init__(self, clips: Clips, labels: Sequence[str], use_face: bool, rng: Rng) -> None:
+    def __init__(
+        self, clips: Clips, labels: Sequence[str], use_face: bool, rng: Rng, ways: Sequence[Way] = OTHER_SIGNS
+    ) -> None:
         """`labels` are in the order of the net's logits."""
-        self._rng, self._use_face = rng, use_face
+        self.labels, self.rng, self._use_face, self._ways = labels, rng, use_face, ways
         self._signs, self._others = clips[clips.labels != NONE], clips[clips.labels == NONE]
         self._sign_chances = self._signs.chances()
         self._other_chances = self._others.chances() if len(self._others.labels) else None
@@ -32,10 +40,13 @@ class Batches:
         # The more signs a pack has, the more they mark out each other's limits, and the less room each has.
         self._non_sign_share = float(np.clip(1.3 / np.sqrt(len(labels)), 0.1, 0.5))
         self._loose_share = min(1.1 / len(labels) ** 0.5, 0.5)
+        signs = np.flatnonzero([is_sign(label) for label in labels])
+        rows = (rng.choice(np.flatnonzero(self._targets[:, sign]), EXAMPLES_OF_A_SIGN) for sign in signs)
+        self._lookalikes = Lookalikes((varied_features(rng, self._signs[each]) for each in rows), signs)
 
     def draw(self, count: int) -> tuple[Floats, Floats]:
         """About `count` inputs, shuffled, with the probabilities that the net should give them."""
-        rng = self._rng
+        rng = self.rng
         non_signs = round(count * self._non_sign_share)
         rows = rng.choice(len(self._targets), count - non_signs, p=self._sign_chances)
         parts, targets = [retime(rng, self._signs.movements[rows], self._loose_share)], [self._targets[rows]]
@@ -47,13 +58,17 @@ class Batches:
             targets.append(np.tile(self._none, (non_signs, 1)))
         sources = rng.integers(len(rows), size=round(2.5 * non_signs))
         spoiled = parts[0][sources]
-        changed = near_misses(rng, spoiled, Movements.join(parts))
+        changed = near_misses(rng, spoiled, Movements.join(parts), self._ways)
         parts.append(spoiled[changed])
         targets.append(KINSHIP * targets[0][sources[changed]] + (1 - KINSHIP) * self._none)
 
         movements = vary(rng, Movements.join(parts), self._loose_share)
         features = sequence_features(movements, DOUBT * rng.standard_normal((2, len(movements))))
-        order = rng.permutation(len(features))
+        invented = len(features) - int(changed.sum())
+        real = self._lookalikes.are_other_signs(
+            features[invented:], targets[0][sources[changed]].argmax(axis=1)
+        )
+        order = rng.permutation(np.delete(np.arange(len(features)), invented + np.flatnonzero(real)))
         return features[order], np.concatenate(targets)[order]
 
     def _with_faces(self, others: Movements) -> Movements:
@@ -63,9 +78,7 @@ class Batches:
             count = int(rows.sum())
             hands = others.points[rows, :, :, :2]
             middle = mean_while_present(hands.mean(axis=-1), others.present[rows])[:, 0, 0]
-            place = np.stack(
-                [uniform(self._rng, -3.5, 0.5, count), uniform(self._rng, -1, 4, count)], axis=-1
-            )
+            place = np.stack([uniform(self.rng, -3.5, 0.5, count), uniform(self.rng, -1, 4, count)], axis=-1)
             others.points[rows, :, :, :2] = hands + (place - middle)[:, None, None, :, None]
             others.has_face[rows] = 1
         return others

@@ -4,6 +4,8 @@ A sign is a hand shape, a direction of the palm, a place and a movement. Change 
 is another word: ASL "please" with a fist is "sorry".
 """
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,6 +14,7 @@ from ishara.readers.features.sequence import Movements, cross, lengths, mean_whi
 from ishara_train.tasks.words.augmentation import Rng, normal, turns, uniform
 
 Changed = NDArray[np.bool_]
+Way = Callable[[Rng, Movements, Movements], Changed]
 
 OTHER_SHAPE_PALMS = 0.6  # a fingertip that moves this far makes another hand shape
 MOVING_PALMS = 0.45  # a sign whose fingertips stray this far from their mean place is no held pose
@@ -21,19 +24,8 @@ OPEN_PALMS = 1.1  # an open upright hand has every fingertip this far above its 
 WHOLE_HAND_SHARE = 0.6
 
 
-def near_misses(rng: Rng, signs: Movements, donors: Movements) -> Changed:
+def near_misses(rng: Rng, signs: Movements, donors: Movements, ways: Sequence[Way]) -> Changed:
     """Spoils `signs` in place, and says which changed enough. `donors` lend their hand shapes."""
-    ways = (
-        _other_shape,
-        _other_shape,
-        _other_shape,
-        _turned,
-        _elsewhere,
-        _frozen,
-        _gesturing,
-        _gesturing,
-        *[_waving] * 4,
-    )
     edges = np.linspace(0, len(signs), len(ways) + 1).astype(int)
     changed = [
         spoil(rng, signs[start:end], donors)
@@ -151,6 +143,23 @@ def _waving(rng: Rng, signs: Movements, donors: Movements) -> Changed:
     return is_open & (signs.present[:, 0, 0] > 0)
 
 
+def _passing(rng: Rng, signs: Movements, donors: Movements) -> Changed:
+    """From the end of one sign to the beginning of the next, as a stretch of a sentence may be."""
+    count, steps = signs.present.shape[:2]
+    clips, following = np.arange(count)[:, None], rng.integers(len(donors), size=(count, 1))
+    since = np.linspace(0, 1, steps, dtype=np.float32) - uniform(rng, 0.3, 0.7, count, 1)
+    pace = uniform(rng, 0.2, 0.5, count, 1)
+    ending, beginning = (
+        np.rint((start + pace * since).clip(0, 1) * (steps - 1)).astype(np.intp) for start in (0.92, 0.08)
+    )
+    share = (0.5 + since / uniform(rng, 0.2, 0.6, count, 1)).clip(0, 1)[..., None]
+    before, after = signs.present[clips, ending], donors.present[following, beginning]
+    blend = np.where(before * after > 0, share, after)[..., None, None]
+    signs.points[:] = (1 - blend) * signs.points[clips, ending] + blend * donors.points[following, beginning]
+    signs.present[:] = np.where(share < 0.5, before, after)
+    return signs.present.max(axis=(1, 2)) > 0
+
+
 def _wander(rng: Rng, count: int, steps: int) -> Floats:
     """(count, steps, 3): smooth noise, from one slow drift to a few beats."""
     progress = np.linspace(0, 1, steps, dtype=np.float32)[:, None, None]
@@ -158,3 +167,7 @@ def _wander(rng: Rng, count: int, steps: int) -> Floats:
         uniform(rng, 1, 4, count, 1, 3, 3) * (1, 2, 4) * progress + uniform(rng, 0, 7, count, 1, 3, 3)
     )
     return (waves * normal(rng, (0.8, 0.4, 0.2), count, 1, 3, 3)).sum(axis=-1)
+
+
+OTHER_SIGNS = (*[_other_shape] * 3, _turned, _elsewhere, _frozen, *[_gesturing] * 2, *[_waving] * 4)
+GESTURES = (_frozen, *[_gesturing] * 3, _waving, *[_passing] * 3)  # where the data has other signs enough

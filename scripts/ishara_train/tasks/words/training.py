@@ -1,7 +1,8 @@
-"""The training recipe that both architectures for moving signs follow."""
+"""The training recipe that all architectures for moving signs follow."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import keras
 import numpy as np
@@ -10,22 +11,28 @@ from ishara.core.errors import IsharaError
 from ishara.core.observation import Floats, Needs
 from ishara.packs.manifest import NONE, NetSpec
 from ishara.packs.pack import Pack
+from ishara.readers.features.paths import FaceUse
 from ishara.readers.features.sequence import KIND, LIMIT, STEPS, Movements, sequence_features
 from ishara_train.architectures.base import Trained, TrainedNet
 from ishara_train.export import export_int8, float_net
 from ishara_train.sample import Sample
 from ishara_train.tasks.memory import resume
-from ishara_train.tasks.words.augmentation import Rng
 from ishara_train.tasks.words.batches import Batches, one_hot
-from ishara_train.tasks.words.clips import STORED_STEPS, Clips, collect, uses_face
+from ishara_train.tasks.words.clips import STORED_STEPS, Clips, checked_clips, collect, usual_face_use
 from ishara_train.tasks.words.memory import WordMemory, average, recall
 
-BATCH = 64
-DRAW = 8 * BATCH  # clips augmented at once
+DRAW = 512  # clips augmented at once
 EPOCHS = 10
 SMOOTHING = 0.02
-MIXUP = 0.3
-WEIGHT_DECAY = 0.3
+
+
+@dataclass(frozen=True)
+class Lessons:
+    learning_rate: float
+    batch: int = 64
+    weight_decay: float = 0.3
+    mixup: float = 0.3  # blending in a little of another clip keeps a net that has few from being too sure
+    margin: float = 0.0  # taken off the right logit
 
 
 @dataclass(frozen=True)
@@ -38,21 +45,18 @@ class SequenceArchitecture:
     moving: bool = True
     effort: float = 1.0
 
+    def face_use(self, samples: Sequence[Sample], base: Pack | None) -> FaceUse:
+        return usual_face_use(samples, base)
+
     def train(
         self, samples: Sequence[Sample], *, seed: int, watch: Sequence[Sample] = (), base: Pack | None = None
     ) -> Trained:
         keras.utils.set_random_seed(seed)
         rng = np.random.default_rng(seed)
-        use_face = uses_face(samples, base)
+        face_use = self.face_use(samples, base)
         memory_file = f"{self.name}-memory.npz"
         memory = recall(base, memory_file) if base else None
-        if flat := [sample for sample in samples if not sample.has_depth and sample.label != NONE]:
-            raise IsharaError(f"{flat[0].origin} has no depth, which moving signs need: keep each point's z.")
-        clips = collect(samples, use_face)
-        if unseen := {sample.label for sample in samples} - {*clips.labels, NONE}:
-            raise IsharaError(
-                f"No clip of '{min(unseen)}' shows a raised hand: record it again, or leave it out."
-            )
+        clips = checked_clips(samples, face_use)
         averages = average(clips, seed)
         if memory:
             clips, averages = clips + memory.averages, averages + memory.averages
@@ -60,32 +64,15 @@ class SequenceArchitecture:
         if len(labels) == 1:
             raise IsharaError(f"Every clip is labelled '{NONE}': add clips of at least one sign.")
 
-        batches = Batches(clips, labels, use_face, rng)
-        representative = batches.draw(DRAW)[0][:200]
-        representative[0, 0, :2] = -LIMIT, LIMIT  # so that the int8 input spans the whole range
+        batches = Batches(clips, labels, face_use != "none", rng)
+        representative = representative_of(batches.draw(DRAW)[0][:200])
         model = self.build(representative.shape[1:], len(labels))
         if memory:
             resume(model, memory.weights, memory.labels, labels)
         steps = self.steps(len(labels), memory is not None)
-        schedule = keras.optimizers.schedules.CosineDecay(
-            0.0, steps - steps // 10, 0.01, warmup_target=self.learning_rate, warmup_steps=steps // 10
-        )
-        model.compile(
-            keras.optimizers.AdamW(schedule, weight_decay=WEIGHT_DECAY),
-            keras.losses.CategoricalCrossentropy(from_logits=True, label_smoothing=SMOOTHING),
-            metrics=["accuracy"],
-            jit_compile=False,
-        )
-        history = model.fit(
-            _feed(batches, rng),
-            epochs=EPOCHS,
-            steps_per_epoch=steps // EPOCHS,
-            validation_data=_watched(collect(watch, use_face), labels) if watch else None,
-            shuffle=False,
-            verbose=0,
-        ).history
-        spec = NetSpec(file=f"{self.name}.tflite", input=KIND, labels=labels, hands=2)
-        net = TrainedNet(spec, export_int8(model, representative), float_net(model))
+        watched = collect(watch, face_use) if watch else None
+        history = teach_words(model, batches, steps, Lessons(self.learning_rate), watched)
+        net = finish_net(self.name, model, labels, representative)
         return Trained(
             (net,), history, {memory_file: WordMemory(labels, model.get_weights(), averages).encode()}
         )
@@ -95,15 +82,50 @@ class SequenceArchitecture:
         return round((150 if extending else 400) * label_count**0.5 * self.effort)
 
 
-def _feed(batches: Batches, rng: Rng) -> Iterator[tuple[Floats, Floats]]:
+def representative_of(features: Floats) -> Floats:
+    features[0, 0, :2] = -LIMIT, LIMIT  # so that the int8 input spans the whole range
+    return features
+
+
+def finish_net(name: str, model: keras.Model, labels: Sequence[str], representative: Floats) -> TrainedNet:
+    spec = NetSpec(file=f"{name}.tflite", input=KIND, labels=tuple(labels), hands=2)
+    return TrainedNet(spec, export_int8(model, representative), float_net(model))
+
+
+def teach_words(
+    model: keras.Model, batches: Batches, steps: int, lessons: Lessons, watched: Clips | None
+) -> dict[str, list[float]]:
+    def loss(targets: Any, logits: Any) -> Any:
+        return keras.losses.categorical_crossentropy(
+            targets, logits - lessons.margin * targets, True, SMOOTHING
+        )
+
+    schedule = keras.optimizers.schedules.CosineDecay(
+        0.0, steps - steps // 10, 0.01, warmup_target=lessons.learning_rate, warmup_steps=steps // 10
+    )
+    optimizer = keras.optimizers.AdamW(schedule, weight_decay=lessons.weight_decay)
+    model.compile(optimizer, loss, metrics=["accuracy"], jit_compile=False)
+    return model.fit(
+        _feed(batches, lessons),
+        epochs=EPOCHS,
+        steps_per_epoch=max(steps // EPOCHS, 1),
+        validation_data=_watched(watched, batches.labels) if watched else None,
+        shuffle=False,
+        verbose=0,
+    ).history
+
+
+def _feed(batches: Batches, lessons: Lessons) -> Iterator[tuple[Floats, Floats]]:
+    size = lessons.batch
     while True:
-        features, targets = batches.draw(DRAW + BATCH // 2)
-        for start in range(0, len(targets) - BATCH + 1, BATCH):
-            x, y = features[start : start + BATCH], targets[start : start + BATCH]
-            # Mixup: blending in a little of another clip keeps a net that has few clips from being too sure.
-            share = rng.beta(MIXUP, MIXUP, (BATCH, 1)).astype(np.float32)
-            share = np.minimum(share, 1 - share)
-            yield x + share[..., None] * (x[::-1] - x), y + share * (y[::-1] - y)
+        features, targets = batches.draw(DRAW + size // 2)
+        for start in range(0, len(targets) - size + 1, size):
+            x, y = features[start : start + size], targets[start : start + size]
+            if lessons.mixup:
+                share = batches.rng.beta(lessons.mixup, lessons.mixup, (size, 1)).astype(np.float32)
+                share = np.minimum(share, 1 - share)
+                x, y = x + share[..., None] * (x[::-1] - x), y + share * (y[::-1] - y)
+            yield x, y
 
 
 def _watched(clips: Clips, labels: Sequence[str]) -> tuple[Floats, Floats]:

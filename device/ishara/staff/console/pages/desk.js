@@ -1,7 +1,10 @@
-import { $, buildReplyForm, follow, make, send, setRows, setText, showText, signalCalls, waitedText } from "./common.js";
+import { createCall, signalCalls, updateCall } from "./calls.js";
+import { about, start } from "./common.js";
+import { $, make, setRows, setText, showText } from "./dom.js";
+import { lost, send } from "./link.js";
+import { Replies } from "./replies.js";
 
-const SHOWN = "The terminal has shown the reply.";
-
+const replies = new Replies($("reply"));
 let state = { terminals: [] };
 let replyingTo;
 
@@ -16,11 +19,11 @@ function condition(terminal) {
 }
 
 function openReply(terminal) {
+  if (replyingTo !== terminal.terminal_id) replies.clear();
   replyingTo = terminal.terminal_id;
-  $("reply").reset();
   draw();
   $("dialog").showModal();
-  $("reply").querySelector("input").focus();
+  replies.field.focus();
 }
 
 const nameAndTag = () => [make("b", { className: "name", dir: "auto" }), make("span", { className: "tag" })];
@@ -32,19 +35,15 @@ function updateNameAndTag(row, terminal) {
   row.querySelector(".tag").dataset.kind = kind;
 }
 
-function createCall(terminal) {
-  const facts = make("div", { className: "grow" }, ...nameAndTag(), make("p", { className: "waited" }), make("p", { className: "said", dir: "auto" }));
-  const reply = make("button", { className: "quiet", onclick: () => openReply(terminal) }, "Reply");
-  return make("li", { className: "card call" }, facts, make("div", { className: "entry" }, make("button", { className: "answer" }, "I am coming"), reply));
+function createCard(terminal) {
+  const card = createCall(make("button", { className: "quiet", onclick: () => openReply(terminal) }, "Reply"));
+  card.querySelector(".grow").prepend(make("p", {}, ...nameAndTag()));
+  return card;
 }
 
-function updateCall(row, terminal) {
-  updateNameAndTag(row, terminal);
-  setText(row.querySelector(".waited"), `Calling ${waitedText(terminal.waited_min)}`);
-  showText(row.querySelector(".said"), terminal.text);
-  const answer = row.querySelector(".answer");
-  answer.ariaLabel = `I am coming to ${terminal.name}`;
-  answer.onclick = () => send(address(terminal.terminal_id, "acknowledge"), { call_ids: terminal.call_ids });
+function updateCard(card, terminal) {
+  updateNameAndTag(card, terminal);
+  updateCall(card, terminal, address(terminal.terminal_id, "acknowledge"), terminal.name);
 }
 
 function createTile(terminal) {
@@ -53,43 +52,52 @@ function createTile(terminal) {
 
 function updateTile(row, terminal) {
   updateNameAndTag(row, terminal);
-  const note = terminal.call_ids.length ? "Calling" : terminal.unconfirmed ? "Answered, but it has not heard yet" : terminal.text;
-  showText(row.querySelector(".note"), note);
+  setText(row.querySelector(".note"), terminal.call_ids.length ? "Calling" : terminal.text);
 }
 
-function replyState(terminal) {
-  if (!terminal.online) return "This terminal is offline and cannot show a reply.";
-  if (terminal.faults.includes("display")) return "This terminal's display has failed and cannot show a reply.";
-  if (terminal.reply_legible === null) return "";
-  return terminal.reply_legible ? SHOWN : "The display has no font for part of that reply. Write it another way.";
+function warningFor(terminal) {
+  if (!terminal.online) return "This terminal is offline and cannot show a reply: check its power and its network.";
+  return terminal.problems.join("\n") || (terminal.reply_legible === false ? "The display has no font for part of that reply. Write it another way." : "");
+}
+
+function drawDialog(terminal, waiting) {
+  setText($("dialog-title"), `Reply to ${terminal.name}`);
+  setText($("dialog-calls"), $("calls-title").textContent);
+  $("dialog-calls").dataset.kind = waiting ? "bad" : "";
+  setText($("dialog-text"), terminal.text || terminal.call_text);
+  showText($("dialog-state"), warningFor(terminal));
+  $("end").onclick = () => send(address(replyingTo, "acknowledge"), { call_ids: [], end_visit: terminal.visit_id || "-" });
+  replies.show({ url: address(replyingTo, "reply"), visit_id: terminal.visit_id, replies: terminal.replies, current: () => lost.hidden && terminal.online && !state.problem });
 }
 
 function draw() {
   const { terminals } = state;
-  const calling = terminals.filter((terminal) => terminal.call_ids.length).sort((one, other) => other.waited_min - one.waited_min);
+  const called = terminals.filter((terminal) => terminal.called_at !== null).sort((one, other) => one.called_at - other.called_at);
+  const waiting = called.filter((terminal) => terminal.call_ids.length);
   const offline = state.problem ? 0 : terminals.filter((terminal) => !terminal.online).length;
   const wanted = $("filter").value.trim().toLowerCase();
   const listed = terminals.filter((terminal) => terminal.name.toLowerCase().includes(wanted));
   const troubled = (terminal) => !terminal.online || terminal.faults.length > 0;
+  const quiet = state.problem ? "New calls cannot arrive" : terminals.length ? "No calls are waiting" : "No terminal has been heard yet";
   showText($("problem"), state.problem ? `New calls cannot arrive just now. ${state.problem}` : "");
-  setText($("calls-title"), calling.length ? `Calls (${calling.length})` : "No calls are waiting");
+  setText($("calls-title"), waiting.length ? `${waiting.length} calling: ${waiting.map((terminal) => terminal.name).join(", ")}` : quiet);
+  $("calls-bar").dataset.kind = waiting.length ? "bad" : state.problem ? "warning" : "";
   setText($("terminals-title"), `Terminals (${terminals.length}${offline ? `, ${offline} offline` : ""})`);
-  setRows($("calls"), calling, byId, createCall, updateCall);
+  setRows($("calls"), called, byId, createCard, updateCard);
   setRows($("terminals"), listed.sort((one, other) => troubled(other) - troubled(one)), byId, createTile, updateTile);
-  signalCalls(calling.flatMap((terminal) => terminal.call_ids), calling.length);
+  signalCalls(called, about.name);
 
   const chosen = terminals.find((terminal) => terminal.terminal_id === replyingTo);
-  if (!chosen) return $("dialog").close();
-  setText($("dialog-title"), `Reply to ${chosen.name}`);
-  showText($("dialog-text"), chosen.text);
-  showText($("dialog-state"), replyState(chosen));
-  $("dialog-state").className = replyState(chosen) === SHOWN ? "shown" : "warning";
+  if (chosen) drawDialog(chosen, waiting.length);
+  else $("dialog").close();
 }
 
-buildReplyForm($("reply"), () => address(replyingTo, "reply"));
-$("filter").oninput = draw;
+$("filter").oninput = () => {
+  $("terminals").replaceChildren();
+  draw();
+};
 
-follow("/api/events", (latest) => {
+start((latest) => {
   state = latest;
   draw();
-});
+}, () => replies.setUp(about));

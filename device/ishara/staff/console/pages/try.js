@@ -1,4 +1,8 @@
-import { $, about, make, request, setText, showText } from "./common.js";
+import { about, startConsole } from "./common.js";
+import { $, make, setText, showText } from "./dom.js";
+import { request } from "./link.js";
+
+const READING_MS = 130000;
 
 function list(section, pairs) {
   const row = ([label, share]) => make("li", {}, make("b", { className: "label" }, make("bdi", {}, label)), make("progress", { className: "grow", value: share, ariaLabel: label }), make("span", { className: "share" }, `${Math.round(share * 100)}%`));
@@ -18,7 +22,7 @@ function verdictOn(result) {
   return result.top.length ? "A hand was found, but Ishara is not sure enough and would say nothing." : "No signing hand was found.";
 }
 
-$("pack").append(...about.packs.map((name) => make("option", { value: name }, name)));
+startConsole(undefined, () => $("pack").replaceChildren($("pack").firstElementChild, ...about.packs.map((name) => make("option", { value: name }, name))));
 
 $("upload").onsubmit = async (event) => {
   event.preventDefault();
@@ -27,7 +31,7 @@ $("upload").onsubmit = async (event) => {
   show(`Reading ${file.name}…`);
   $("read").disabled = true;
   try {
-    const result = await request(`/api/try?${new URLSearchParams({ name: file.name, pack: $("pack").value })}`, file);
+    const result = await request(`/api/try?${new URLSearchParams({ name: file.name, pack: $("pack").value })}`, file, READING_MS);
     show(verdictOn(result), result);
   } catch (error) {
     show(error.message);

@@ -1,9 +1,9 @@
-"""Keeps glibc's allocator from holding memory that the daemon does not use."""
+"""Sets glibc's allocator to hold little memory, for the daemon, or to be quick, for the trainer."""
 
 import ctypes
 import platform
 
-M_ARENA_MAX = -8  # from malloc.h
+M_TRIM_THRESHOLD, M_MMAP_MAX, M_ARENA_MAX = -1, -4, -8  # from malloc.h
 _glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
@@ -12,6 +12,14 @@ def share_one_heap() -> None:
     if _glibc:
         # Else each thread keeps a heap of its own: about 10 MB in all, for threads that seldom run at once.
         _glibc.mallopt(M_ARENA_MAX, 1)
+
+
+def keep_free_memory() -> None:
+    """Else the kernel takes back and zeroes each training step's tensors, in a third of the time."""
+    share_one_heap()
+    if _glibc:
+        _glibc.mallopt(M_MMAP_MAX, 0)
+        _glibc.mallopt(M_TRIM_THRESHOLD, 1 << 30)
 
 
 def return_free_memory() -> None:
