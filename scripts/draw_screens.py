@@ -1,5 +1,6 @@
 """Draws the reference pictures in docs/pictures: a whole visit, and Bangla and Arabic, at each size."""
 
+import io
 import math
 from collections.abc import Sequence
 from dataclasses import replace
@@ -33,6 +34,16 @@ def seeing(view: View, pose: Floats, palm_share: float = 0.26) -> View:
     return replace(view, status="hand_seen" if near else "come_closer", skeletons=(Skeleton(points, near),))
 
 
+def site_map() -> bytes:
+    picture = Image.new("RGB", (640, 480), "white")
+    pen = ImageDraw.Draw(picture)
+    pen.line((90, 400, 90, 140, 440, 140), "navy", 18)
+    pen.ellipse((60, 380, 120, 440), "red")
+    pen.text((460, 100), "WC", "navy", load(LATIN, 70))
+    picture.save(stored := io.BytesIO(), "PNG")
+    return stored.getvalue()
+
+
 def visit(pack: Pack) -> list[Scene]:
     idle = View(pack, staff="available")
     holding = replace(seeing(idle, asl_pose("A")), word="P", held="A", held_progress=0.7)
@@ -50,6 +61,12 @@ def visit(pack: Pack) -> list[Scene]:
     options = (Option("repeat"), Option("clear"), Option("call_staff"))
     menu = replace(seeing(said, CONTROLS["options"].points()), menu=options, chosen_option=2)
     replied = replace(said, reply=REPLY, staff="coming")
+    request = replace(idle, word="WHERE GATE B12")
+    answer = replace(
+        said, reply="The toilets are by gate 4.", reply_is_automatic=True, reply_picture=site_map()
+    )
+    question = replace(said, reply="Do you need a wheelchair?", reply_asks=True)
+    travel = replace(idle, packs=(pack, load_pack("asl-travel")))
     return [
         ("Nobody there", idle, 0),
         ("Too far away", seeing(idle, CONTROLS["raise"].points(), 0.06), 0),
@@ -59,15 +76,25 @@ def visit(pack: Pack) -> list[Scene]:
         ("Hand lowered", counting, 0),
         ("Spoken", said, 0),
         ("A second word", offered, 5),
+        ("A whole message", replace(request, speak_in_s=2.0, countdown_share=0.66), 0),
+        ("With no speaker", replace(request, speak_in_s=2.0, countdown_share=0.66, has_voice=False), 0),
+        ("A number in doubt", replace(idle, offers=("92", "F2"), offers_urgent=True), 0),
+        ("Too quick", replace(idle, advice="slower"), 0),
+        ("An unknown sign", replace(idle, advice="spell_it"), 0),
+        ("The site's answer", answer, 0),
+        ("Its map", replace(answer, reply_share=0.9), 0),
+        ("A question", question, 0),
+        ("A thumb up", replace(question, control="yes", held_progress=0.6, reply_share=0.95), 0),
+        ("Calling staff", replace(said, staff="confirm"), 0),
+        ("The vocabulary", travel, 16),
         ("The menu", menu, 0),
         ("Staff are called", replace(said, staff="called"), 0),
         ("Their reply", replied, 0),
-        ("Its next page", replace(replied, reply_age_s=11.5), 0),
-        ("The warning before clearing", replace(said, clear_in_s=12.0, countdown_share=0.6), 2),
+        ("Its next page", replace(replied, reply_share=0.7), 0),
+        ("The warning before clearing", replace(said, clear_in_s=3.0, countdown_share=0.6), 2),
         ("The speaker has failed", replace(said, faults=("speaker",)), 0),
         ("The camera has failed", replace(idle, status="out_of_service", faults=("camera",)), 0),
         ("Too dark", replace(idle, trouble="dark"), 0),
-        ("Blurred, in mid-message", replace(seeing(said, asl_pose("B")), trouble="blurred"), 0),
         ("A field test", replace(idle, target_label="J", instruction="Make this sign (3/26)"), 0),
     ]
 

@@ -25,8 +25,8 @@ from ishara_train.hush import hushed
 from ishara_train.languages import describe
 from ishara_train.measuring.evaluation import pack_labels, percent, read_all, score
 from ishara_train.measuring.splits import random_split
-from ishara_train.sample import Sample, with_picture
-from ishara_train.training import Trainer, at_most
+from ishara_train.sample import Sample, at_most, with_picture
+from ishara_train.training import Trainer
 
 SHARED_DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 NAMES = ("pose", "ann", "bdsl47", "pooled", "fused", "mobilenetv2", "fused-picture", "cnn", "binary-cnn")

@@ -9,8 +9,9 @@ from ishara.core.events import Event
 from ishara.core.view import View
 from ishara.drawing.signer import FRAMES_PER_S
 from ishara.outputs.screen.renderer import Renderer
+from ishara.packs.pack import load_packs
 from ishara.settings.display import DisplaySettings
-from ishara.tools.demo import packs_for, play
+from ishara.tools.demo import KIOSK, play
 from ishara.vision.nets.store import ensure_networks
 
 SIZES = ((128, 64), (240, 240), (1920, 1080))
@@ -31,7 +32,7 @@ class Views(list[View]):
 def main(text: str) -> None:
     ensure_networks()
     views = Views()
-    list(play(text, packs_for(text), [views]))
+    list(play(text, load_packs(KIOSK.packs), outputs=[views]))
     redraws_per_s = DisplaySettings().max_redraws_per_s
     drawn = views[:: round(FRAMES_PER_S / redraws_per_s)]
     click.echo("| Size | First picture | A redraw | Share of one core |\n|---|---|---|---|")

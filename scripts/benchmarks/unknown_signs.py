@@ -8,7 +8,7 @@ import click
 from ishara.packs.pack import load_packs
 from ishara_train.datasets import read_samples
 from ishara_train.measuring.streams import score_streams
-from ishara_train.training import at_most
+from ishara_train.sample import at_most
 
 # Besides single letters: the packs' own signs, and the glosses of check/asl-fluent-spelling.npz.
 KNOWN = "hello,thank you,please,no,help,one,two,three,four,five,six,seven,eight,nine,zero"

@@ -251,10 +251,10 @@ def _calibrate(manifest: Manifest, validation: Validation, base: Pack | None) ->
 
     readings, truths = validation.readings_and_truths
     if manifest.spotting is not None:
-        from ishara_train.tasks.words.calibration import calibrate_spotting
+        from ishara_train.tasks.words.calibration import calibrate_in_streams, calibrate_spotting
 
         spotting = calibrate_spotting(manifest.spotting, readings, truths, extending=base is not None)
-        manifest = replace(manifest, spotting=spotting)
+        manifest = replace(manifest, spotting=calibrate_in_streams(spotting, validation.rounds))
         calibrated = [
             with_changes(each, accepted=each.confidence >= spotting.min_confidence) for each in readings
         ]

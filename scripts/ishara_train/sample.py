@@ -1,6 +1,6 @@
 """One labelled example, whatever it was read from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import dropwhile
 from pathlib import Path
@@ -52,6 +52,11 @@ class Sample:
             raise IsharaError(f"{reader} reads landmarks, but {self.origin} is only pixels: use --arch cnn.")
         if (needs.picture or needs.pooled) and not (filmed or only_pixels):
             raise IsharaError(f"{reader} reads pictures: give photos or videos, not {self.origin}.")
+
+
+def at_most(count: int, samples: Sequence[Sample]) -> list[Sample]:
+    """Always the same ones, in their order."""
+    return [samples[index] for index in np.sort(np.random.default_rng(0).permutation(len(samples))[:count])]
 
 
 def with_picture(sample: Sample) -> Sample:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
 from msgspec.structs import replace
 
 from ishara.packs.manifest import FORMAT, NONE, Manifest
@@ -14,7 +13,7 @@ from ishara_train.console import listed, say
 from ishara_train.languages import Description
 from ishara_train.measuring.evaluation import Answer, FloatNets, pack_labels, read_all
 from ishara_train.measuring.splits import Split
-from ishara_train.sample import Sample
+from ishara_train.sample import Sample, at_most
 
 # More than these would only make a sure figure slower to get.
 MAX_SCORED, MAX_WATCHED = 6000, 1000
@@ -72,10 +71,6 @@ class Validation:
     def readings_and_truths(self) -> tuple[list[Reading], list[str]]:
         pairs = [(outcome.reading, outcome.sample.label) for outcome in self.outcomes if outcome.reading]
         return [reading for reading, _ in pairs], [truth for _, truth in pairs]
-
-
-def at_most(count: int, samples: Sequence[Sample]) -> list[Sample]:
-    return [samples[index] for index in np.sort(np.random.default_rng(0).permutation(len(samples))[:count])]
 
 
 def validate(trainer: Trainer, samples: Sequence[Sample], split: Split, folds: int) -> Validation:

@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from msgspec.structs import replace
+from playwright.sync_api import expect, sync_playwright
 
 from ishara.settings import Settings
 from ishara.settings.console import ConsoleSettings
@@ -9,10 +10,32 @@ from ishara.settings.fleet import FleetSettings
 from ishara.staff.console import open_console
 from ishara.staff.console.desk import Desk
 from ishara.staff.fleet import open_fleet
-from tests.console.helpers import Broker, Terminal
+from scripts.benchmarks.rig import PATIENCE_S
+from tests.console.helpers import Broker, Terminal, need
 from tests.conversation.conftest import fake_nets  # noqa: F401
 
 ANY_PORT = ConsoleSettings(listen="0")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    expect.set_options(timeout=PATIENCE_S * 2000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=need("chromium"), args=["--disable-gpu"])
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context() as context:
+        context.set_default_timeout(PATIENCE_S * 2000)
+        page, problems, hosts = context.new_page(), [], set()
+        page.on("pageerror", problems.append)
+        page.on(
+            "console", lambda message: "Content Security" in message.text and problems.append(message.text)
+        )
+        page.on("request", lambda request: hosts.add(request.url.split("/")[2].partition(":")[0]))
+        yield page
+    assert (problems, hosts) == ([], {"127.0.0.1"})
 
 
 class Site:

@@ -8,6 +8,7 @@ import socket
 import subprocess
 import threading
 from contextlib import closing
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -17,6 +18,8 @@ from ishara.dialogue.conversation import Conversation
 from ishara.settings import Settings
 from scripts.benchmarks.rig import PATIENCE_S, wait_until
 from tests.conversation.fakes import GREEK
+
+PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 800}
 
 
 class Terminal:
@@ -76,6 +79,14 @@ class Client:
         connection, response = self.open(path)
         with closing(connection), response:
             return next(filter(wanted, (json.loads(line[6:]) for line in response if line.strip())))
+
+
+def look(page, name):
+    for size, viewport in {"desktop": DESKTOP, "phone": PHONE}.items():
+        page.set_viewport_size(viewport)
+        assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"]
+        if folder := os.environ.get("ISHARA_SCREENSHOTS"):
+            page.screenshot(path=Path(folder) / f"{name}-{size}.png", full_page=True)
 
 
 def need(program):

@@ -5,12 +5,13 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import cv2
 import pytest
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from ishara.core.commands import PartState
 from ishara.core.view import View
@@ -21,47 +22,13 @@ from ishara.outputs.screen.renderer import Renderer
 from ishara.packs.pack import load_pack
 from ishara.tools.fieldwork.tally import summarise
 from ishara.vision.nets.store import ensure_networks
-from scripts.benchmarks.rig import PATIENCE_S, wait_until
-from tests.console.helpers import need
+from scripts.benchmarks.rig import wait_until
+from tests.console.helpers import look
 from tests.log.helpers import records, word
 
 WORD = "WAY"
-WIDTHS = {"phone": (360, 740), "desktop": (1280, 800)}
-REPLIES = {
-    "latin": "Gate 12 is to your left",
-    "bangla": "আপনার ট্রেন তিন নম্বর প্ল্যাটফর্মে",
-    "arabic": "البوابة على اليسار",
-}
+REPLY = "Gate 12, প্ল্যাটফর্ম, البوابة"
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=PATIENCE_S * 2000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=need("chromium"), args=["--disable-gpu"])
-
-
-@pytest.fixture
-def page(browser):
-    with browser.new_context() as context:
-        context.set_default_timeout(PATIENCE_S * 2000)
-        page, problems, hosts = context.new_page(), [], set()
-        page.on("pageerror", problems.append)
-        page.on(
-            "console", lambda message: "Content Security" in message.text and problems.append(message.text)
-        )
-        page.on("request", lambda request: hosts.add(request.url.split("/")[2].partition(":")[0]))
-        yield page
-    assert (problems, hosts) == ([], {"127.0.0.1"})
-
-
-def look(page, name):
-    for size, (width, height) in WIDTHS.items():
-        page.set_viewport_size({"width": width, "height": height})
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-        if folder := os.environ.get("ISHARA_SCREENSHOTS"):
-            page.screenshot(path=Path(folder) / f"{name}-{size}.png", full_page=True)
 
 
 @pytest.fixture
@@ -71,9 +38,9 @@ def daemon(tmp_path):
     video = cv2.VideoWriter(
         str(tmp_path / "way.avi"), cv2.VideoWriter.fourcc(*"MJPG"), FRAMES_PER_S / 2, SIZE_PX
     )
-    for number, frame in enumerate(spell_frames(WORD)):
+    for number, frame in enumerate(spell_frames(WORD, letters_per_s=1.5)):
         video.write(frame.bgr)
-        if number == 28:
+        if number == 20:
             cv2.imwrite(str(tmp_path / "w.jpg"), frame.bgr)
     video.release()
     (tmp_path / "s.toml").write_text(
@@ -131,14 +98,10 @@ def test_a_signed_word_reaches_staff_and_their_reply_the_display(page, daemon, t
     expect(page.locator("[aria-pressed=true]")).to_have_count(1)
     assert summarise(LogReader([tmp_path / "log"])).marks.accuracy == 1
 
-    for script, text in REPLIES.items():
-        page.get_by_label("Reply", exact=True).fill(text)
-        page.keyboard.press("Enter")
-        expect(page.locator("#shown-text")).to_have_text(text)
-        await_on_display(text, tmp_path / "shown", script)
-    assert [record.text for record in records(tmp_path / "log") if record.event == "reply"] == [
-        *REPLIES.values()
-    ]
+    page.get_by_label("Reply", exact=True).fill(REPLY)
+    page.keyboard.press("Enter")
+    await_on_display(REPLY, tmp_path / "shown", "reply")
+    assert [record.text for record in records(tmp_path / "log") if record.event == "reply"] == [REPLY]
     look(page, "conversation")
 
     page.get_by_role("link", name="Set-up").click()
@@ -163,12 +126,13 @@ def test_staff_sign_in_and_answer_a_call_by_keyboard_and_text_stays_text(page, s
     expect(page).to_have_title(re.compile("Calling"))
     expect(page.locator("#transcript")).to_contain_text(MARKUP)
     look(page, "call")
-    for key in ["Tab"] * 4 + ["Enter"]:
+    page.get_by_role("link", name="Try it").focus()
+    for key in ("Tab", "Enter"):
         page.keyboard.press(key)
-    expect(page.locator("#call")).to_be_hidden()
+    expect(page.locator("#call")).to_contain_text("Answered")
     assert terminal.view.staff == "coming"
     page.get_by_role("button", name=MARKUP, exact=True).press("Enter")
-    expect(page.locator("#shown-text")).to_have_text(MARKUP)
+    expect(page.locator(".replies bdi")).to_have_text(MARKUP)
     assert page.locator("img").count() == 0
 
     terminal.output.close()
@@ -177,7 +141,7 @@ def test_staff_sign_in_and_answer_a_call_by_keyboard_and_text_stays_text(page, s
     expect(page.get_by_text("No connection")).to_be_hidden()
 
 
-def test_the_desk_lists_calls_by_location(page, site):
+def test_the_desk_lists_calls_and_terminals(page, site):
     broker = site.broker()
     desk = site.desk(broker)
     terminals = [site.member(broker, number, share_text=True) for number in range(1, 13)]
@@ -185,20 +149,21 @@ def test_the_desk_lists_calls_by_location(page, site):
     expect(page.locator("#terminals [data-kind=good]")).to_have_count(12)
     for number in (10, 2, 7):
         terminals[number - 1].call()
+        time.sleep(0.2)
     terminals[1].post(None, [word("LOST"), word("BAG")])
     terminals[4].post(PartState("camera", "Gone."))
     terminals[6].output.close()
-    expect(page.locator("#calls .name")).to_have_text(["Gate 2", "Gate 7", "Gate 10"])
-    expect(page.locator("#calls .tag")).to_have_text(["Online", "Offline", "Online"])
+    expect(page.locator("#calls .name")).to_have_text(["Gate 10", "Gate 2", "Gate 7"])
+    expect(page.locator("#calls .tag")).to_have_text(["Online", "Online", "Offline"])
     look(page, "desk")
-    page.get_by_role("button", name="Reply").first.click()
+    page.get_by_role("button", name="Reply").nth(1).click()
     page.keyboard.type("Stay there\n")
-    expect(page.get_by_text("The terminal has shown the reply")).to_be_visible()
+    expect(page.get_by_text("On the display")).to_be_visible()
     look(page, "desk-reply")
     page.keyboard.press("Escape")
     page.get_by_label("I am coming to Gate 2").click()
-    expect(page.locator("#calls .name")).to_have_text(["Gate 7", "Gate 10"])
+    expect(page.locator("[data-state=waiting] .name")).to_have_text(["Gate 10", "Gate 7"])
     wait_until(lambda: (terminals[1].view.staff, terminals[1].view.reply) == ("coming", "Stay there"))
     broker.close()
     expect(page.locator("#problem")).to_contain_text("New calls cannot arrive")
-    expect(page.locator("#calls .name")).to_have_text(["Gate 7", "Gate 10"])
+    expect(page.locator("[data-state=waiting] .name")).to_have_text(["Gate 10", "Gate 7"])

@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
 import pytest
 from paho.mqtt import publish, subscribe
@@ -11,7 +12,7 @@ from ishara.core.errors import IsharaError
 from ishara.core.events import Fault, Replied
 from ishara.staff import calls
 from ishara.staff.fleet import broker as connection
-from ishara.staff.fleet import roster
+from ishara.staff.fleet import terminal_record
 from scripts.benchmarks.rig import wait_until
 from tests.console.helpers import Client, make_certificate, need
 from tests.log.helpers import word
@@ -37,12 +38,16 @@ def quick_retries(monkeypatch):
     monkeypatch.setattr(connection, "LAST_RETRY_S", 0.5)
 
 
+def rows(desk):
+    return [SimpleNamespace(**row) for row in desk.roster.rows()]
+
+
 def listed(desk):
-    return {call_id for row in desk.roster.rows() for call_id in row.call_ids}
+    return {call_id for row in rows(desk) for call_id in row.call_ids}
 
 
 def online(desk):
-    return [row.name for row in desk.roster.rows() if row.online]
+    return [row.name for row in rows(desk) if row.online]
 
 
 def test_fifty_terminals_lose_no_call_to_a_broker_restart_and_a_kill(site):
@@ -77,7 +82,7 @@ def test_fifty_terminals_lose_no_call_to_a_broker_restart_and_a_kill(site):
     late_desk = site.desk(broker)
     wait_until(lambda: listed(late_desk) == made and online(late_desk) == names[:49])
     client = Client(desk)
-    for row in desk.roster.rows():
+    for row in rows(desk):
         assert (
             client.ask(f"/api/terminals/{row.terminal_id}/acknowledge", {"call_ids": row.call_ids}).status
             == 200
@@ -85,16 +90,16 @@ def test_fifty_terminals_lose_no_call_to_a_broker_restart_and_a_kill(site):
     wait_until(
         lambda: all(terminal.view.staff == "coming" for terminal in terminals) and not listed(late_desk)
     )
-    wait_until(lambda: [row.name for row in desk.roster.rows() if row.unconfirmed] == ["Gate 50"])
+    wait_until(lambda: [row.name for row in rows(desk) if row.unconfirmed] == ["Gate 50"])
     assert "offline" in client.ask("/api/terminals/t50/reply", {"text": "Wait"}).text
 
     back = site.member(broker, 50)
-    wait_until(lambda: online(desk) == names and not any(row.unconfirmed for row in desk.roster.rows()))
+    wait_until(lambda: online(desk) == names and not any(row.unconfirmed for row in rows(desk)))
     assert back.view.staff == "available"  # whoever stands there now has not called
 
 
 def test_a_terminal_that_falls_silent_with_no_last_will_goes_offline(site, monkeypatch):
-    monkeypatch.setattr(roster, "SILENT_BEATS", 1)
+    monkeypatch.setattr(terminal_record, "SILENT_BEATS", 1)
     broker = site.broker()
     desk = site.desk(broker)
     wait_until(lambda: desk.roster.problem is None)
@@ -125,10 +130,10 @@ def test_replies_arrive_and_text_leaves_only_on_request(site, share_text, text):
     wait_until(lambda: online(desk))
     terminal.post(None, [word("ANNA")])
     assert Client(desk).ask("/api/terminals/t1/reply", {"text": "Gate 12"}).status == 200
-    wait_until(lambda: desk.roster.rows()[0].reply_legible)
-    assert (terminal.view.reply, desk.roster.rows()[0].text) == ("Gate 12", text)
+    wait_until(lambda: rows(desk)[0].reply_legible)
+    assert (terminal.view.reply, rows(desk)[0].text) == ("Gate 12", text)
     Client(desk).ask("/api/terminals/t1/reply", {"text": "\U0010fffd"})
-    wait_until(lambda: desk.roster.rows()[0].reply_legible is False)
+    wait_until(lambda: rows(desk)[0].reply_legible is False)
 
 
 def test_stale_and_malformed_messages_are_passed_over(site):
@@ -147,7 +152,7 @@ def test_stale_and_malformed_messages_are_passed_over(site):
     payloads = [b"\xff", b"[]", b'{"text": 1}', b'{"a":' + b"[" * 9000, b" " * 100_000]
     messages = [(topic, payload) for topic in topics for payload in payloads]
     publish.multiple([*messages, ("ishara/t1/reply", '{"text": "Hello"}')], **where)
-    wait_until(lambda: desk.roster.rows()[0].reply_legible)
+    wait_until(lambda: rows(desk)[0].reply_legible)
     assert [event.text for event in terminal.events if isinstance(event, Replied)] == ["Hello"]
     assert len(desk.roster.rows()) == 1
     terminal.output.close()

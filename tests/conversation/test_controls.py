@@ -13,7 +13,12 @@ def test_the_pictured_controls_are_the_real_ones_and_no_letter_is_one(side):
     def named(shape):
         return gesture_of(Posture.measure(0, shape.points() * [50 * side, 50, 50]))
 
-    assert [named(CONTROLS[name]) for name in ("undo", "options", "choose")] == ["undo", "options", "choose"]
+    assert [named(CONTROLS[name]) for name in ("undo", "options", "choose", "yes")] == [
+        "undo",
+        "options",
+        "choose",
+        "yes",
+    ]
     assert {named(shape) for shape in ASL.values()} == {None, "choose"}
 
 
@@ -93,10 +98,20 @@ def test_switching_sign_language_by_hand_and_by_button():
 
 
 def test_calling_staff_by_hand_needs_a_confirmation():
-    visitor = Visitor(can_call_staff=True).choose("call_staff")
+    visitor = Visitor(can_call_staff=True).hold("options", 1.2)
     assert (visitor.view.staff, visitor.of(StaffCalled)) == ("confirm", [])
-    assert visitor.hold("undo").view.staff == "available"
-    assert visitor.choose("call_staff").choose("confirm_call").view.staff == "called"
+    assert visitor.hold("no", 1).view.staff == "available"
+    assert visitor.lower(1).hold("options", 1.2).hold("yes", 1).view.staff == "called"
+    assert visitor.lower().words == []
+
+
+def test_choosing_the_call_from_the_menu_is_its_confirmation():
+    assert Visitor(can_call_staff=True).spell("GATE").lower().choose("call_staff").view.staff == "called"
+
+
+def test_the_clear_button_closes_the_menu():
+    view = Visitor().spell("TIC").hold("options", 1.2).send(Press("clear")).move(0.5).view
+    assert (view.menu, view.offers) == ((), ())
 
 
 def test_buttons():

@@ -98,7 +98,7 @@ def test_a_reload_in_mid_word_loses_nothing(done):
 
 
 def test_a_picture_of_a_hand_is_not_read_and_hides_nobody():
-    (poster,) = perform([Move(0.05, ASL["L"], RAISED + 2.6)])
+    poster = next(perform([Move(0.05, ASL["L"], RAISED + 2.6)]))
     frames = list(spell_frames("BAD"))
     frames = [Frame(number / 20, frame.bgr.copy()) for number, frame in enumerate([frames[0]] * 60 + frames)]
     for frame in frames:
@@ -123,7 +123,7 @@ def flickering(frame):
     ids=["dark", "blurred", "flickering", "glare"],
 )
 def test_a_poor_picture_gives_the_reason_and_no_word(spoil, trouble):
-    words, views = watch(Frame(frame.time_s, spoil(frame)) for frame in spell_frames("BAD"))
+    words, views = watch(Frame(frame.time_s, spoil(frame)) for frame in spell_frames("BAD", letters_per_s=1))
     assert (words, {view.trouble for view in views} - {""}) == ([], {trouble})
 
 
@@ -133,7 +133,8 @@ def test_a_good_picture_gives_no_reason():
 
 
 @pytest.mark.parametrize(
-    ("name", "shaken"), [("asl", set()), ("asl-digits", set()), ("arsl", {"undo"}), ("isl", {"undo"})]
+    ("name", "shaken"),
+    [("asl", set()), ("asl-digits", set()), ("arsl", {"undo", "yes"}), ("isl", {"undo", "yes"})],
 )
 def test_the_controls_that_each_pack_needs_shaken(name, shaken):
     assert gestures_among(load_pack(name).manifest.signs) == shaken

@@ -1,8 +1,13 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ishara.core import commands, events
-from ishara.core.commands import Acknowledge, Mark, PartState, Presence, Press, Reply
+from ishara.core.commands import Acknowledge, EndVisit, Mark, PartState, Presence, Press, Reopen, Reply
+from ishara.core.observation import Face
 from ishara.dialogue.conversation import Conversation
 from ishara.settings import Settings
 from tests.conversation.fakes import DIGITS, GREEK, LETTERS, WORD_PACK, Visitor
@@ -15,11 +20,11 @@ def test_an_idle_terminal_keeps_one_view_and_says_nothing():
 
 
 def test_text_clears_after_a_warning_that_can_be_extended():
-    visitor = Visitor([LETTERS, GREEK]).send(Press("next_pack")).spell("AB").lower().wait(30)
-    assert 5 < visitor.view.clear_in_s < 15
+    visitor = Visitor([LETTERS, GREEK]).send(Press("next_pack")).spell("AB").lower().wait(9)
+    assert 1 < visitor.view.clear_in_s < 5
     visitor.hold("raise", 0.3).lower(1)
     assert visitor.view.clear_in_s is None
-    assert visitor.wait(35).view.message == "αβ"
+    assert visitor.wait(10).view.message == "αβ"
     assert (visitor.wait(100).view.message, visitor.view.pack) == ("", LETTERS)
     assert len(visitor.of(events.Visit)) == len(visitor.of(events.Cleared)) == 1
 
@@ -70,19 +75,48 @@ def test_the_next_visitor_can_call_straight_after_an_answered_call():
     assert first.call_id != second.call_id
 
 
-def test_a_long_reply_stays_until_it_can_have_been_read():
-    text = " ".join(["Platform 4 is closed."] * 20)
-    for visitor in (Visitor(), Visitor().spell("GATE").lower()):
-        assert visitor.send(Reply(text)).send(Presence(False)).wait(120).view.reply == text
-        assert visitor.view.reply_age_s == 120
-        assert visitor.wait(70).view.reply == ""
+def test_a_visitor_who_begins_18_s_after_the_last_finds_a_clean_screen():
+    visitor = Visitor().spell("GATE").lower().send(Reply("Your booking code is X7Y2, for coach B.")).move(14)
+    assert (visitor.view.message, visitor.view.reply) == ("", "")
+    assert visitor.spell("TAXI").lower().view.message == "TAXI"
+    assert len(visitor.of(events.Visit)) == 2
 
 
-def test_a_reply_gives_way_to_the_visitors_answer_but_not_before_it_was_seen():
-    visitor = Visitor().spell("GA").send(Reply("Which gate?")).spell("TE", 4).lower()
-    assert (visitor.view.reply, visitor.view.spoken) == ("", "GATE")
-    assert visitor.wait(10).view.reply == "Which gate?"
-    assert visitor.spell("AB").lower().wait(10).view.reply == ""
+@pytest.mark.parametrize(("sightings", "cleared"), [(5, True), (1, False)])
+def test_a_visit_ends_once_its_face_has_gone_but_not_for_one_false_face(sightings, cleared):
+    visitor = Visitor(can_call_staff=True).spell("GATE").lower().send(Press("call_staff"))
+    assert visitor.conversation.needs.face
+    for _ in range(sightings):
+        visitor.send(replace(visitor.observations[-1], face=Face(np.zeros((4, 2)))))
+    view = visitor.send(Reply("A long reply that takes a good while to read.")).move(4.5).view
+    assert (not view.message, not view.reply, view.staff == "available") == (cleared,) * 3
+
+
+def test_staff_end_a_visit_but_not_the_next_one():
+    visitor = Visitor().spell("GATE").lower().send(Reply("Hello"))
+    first = visitor.view.visit_id
+    assert (visitor.send(EndVisit(first)).view.message, visitor.view.reply) == ("", "")
+    assert visitor.spell("TAXI").lower().send(EndVisit(first)).view.message == "TAXI"
+
+
+def test_an_answer_to_a_call_can_be_taken_back_and_says_when_it_told_nobody():
+    visitor = Visitor(can_call_staff=True).send(Press("call_staff")).send(Acknowledge())
+    (call,) = visitor.of(events.StaffCalled)
+    assert visitor.send(Reopen(call.call_id)).view.staff == "called"
+    visitor.send(EndVisit()).send(Acknowledge(call.call_id))
+    assert [event.untold for event in visitor.of(events.StaffAcknowledged)] == [False, True]
+
+
+def test_signs_that_are_not_read_get_advice_and_then_the_offer_of_staff():
+    visitor = Visitor([LETTERS, WORD_PACK], can_call_staff=True)
+    views = [visitor.hold("5", 1.5).lower(1).view for _ in range(3)]
+    assert [(view.advice, view.staff) for view in views] == [
+        ("spell_it", "available"),
+        ("slower", "available"),
+        ("ask_staff", "confirm"),
+    ]
+    assert visitor.send(Reply("Can I help?")).view.staff == "available"
+    assert not any(view.advice for view in Visitor().spell("GATE").lower().hold("raise", 0.1).lower().views)
 
 
 def test_marks_are_recorded():
@@ -108,7 +142,8 @@ COMMANDS = [
 @settings(max_examples=60)
 @given(
     st.lists(
-        st.sampled_from([*COMMANDS, *"ABIDV2", "undo", "options", "choose", "del", 0.5, 5.0]), max_size=14
+        st.sampled_from([*COMMANDS, *"ABIDV2", "undo", "options", "choose", "yes", "del", 0.5, 5.0]),
+        max_size=14,
     )
 )
 def test_whatever_happens_the_terminal_ends_up_clear_and_ready(happenings):

@@ -52,7 +52,7 @@ def test_a_sign_stands_for_a_phrase_and_calls_staff_once_confirmed():
     visitor = sign(Visitor(BOTH, site, can_call_staff=True), "help").lower()
     assert [speech.text for speech in visitor.of(Speech)] == ["I need help, please"]
     assert (visitor.view.staff, visitor.of(StaffCalled)) == ("confirm", [])
-    assert len(visitor.choose("confirm_call").of(StaffCalled)) == 1
+    assert len(visitor.hold("yes", 1).of(StaffCalled)) == 1
 
 
 def test_a_question_that_is_not_answered_calls_nobody():

@@ -148,7 +148,8 @@ def test_undo_reaches_back_through_words_and_the_word_then_waits():
     assert script.decoder.undo().text == "L"
     assert script.lower(10).read("ET").text == "NAME TICKET"
     script.spell("NO").lower().spell("HAND")
-    assert [script.decoder.undo().text for _ in range(7)] == [*"DNAHON", ""]
+    assert [script.decoder.undo().text for _ in range(6)] == [*"DNAHON"]
+    assert script.decoder.undo() is None
 
 
 chances = st.dictionaries(
@@ -163,7 +164,7 @@ def test_any_evidence_gives_few_distinct_offers_and_signs_that_add_up(signs):
     assert word.labels == word.text.replace(" ", "")
 
 
-@pytest.mark.parametrize("pattern", ["", "[A-Z]\\d+", "B #"])
+@pytest.mark.parametrize("pattern", ["", "[A-Z]\\d+", "B*#"])
 def test_a_bad_pattern_says_how_to_write_one(pattern):
     with pytest.raises(IsharaError, match="any letter"):
         Script(patterns=[pattern])

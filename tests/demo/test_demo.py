@@ -3,14 +3,17 @@ import shutil
 import string
 import tempfile
 import wave
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from PIL import Image
 
 from ishara.core.errors import IsharaError
-from ishara.core.events import Sign
+from ishara.core.events import Sign, Speech, Word
 from ishara.drawing import signer
+from ishara.packs.pack import load_packs
+from ishara.settings.loading import load_settings
 from ishara.tools import demo
 from ishara.tools.cli import main
 from ishara.vision.nets.store import ensure_networks
@@ -33,7 +36,11 @@ def run(tmp_path, monkeypatch):
 
 
 def signs_given(text):
-    return "".join(event.label for event in demo.play(text, demo.packs_for(text)) if isinstance(event, Sign))
+    return "".join(
+        event.label
+        for event in demo.play(text, load_packs(["asl"]), letters_per_s=1)
+        if isinstance(event, Sign)
+    )
 
 
 def test_all_26_letters_are_read_with_no_word_list_to_help():
@@ -42,7 +49,40 @@ def test_all_26_letters_are_read_with_no_word_list_to_help():
 
 @pytest.mark.parametrize("text", ["HELLO", "PIZZA", "FIJI", "NO", "I MEET SAM", "B12"])
 def test_doubled_letters_strokes_fists_words_and_digits(text):
-    assert demo.recognised(text) == text
+    assert demo.recognised(text, letters_per_s=1) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "WHERE GATE B12",
+        "PLATFORM 15",
+        "TERMINAL 1",
+        "SEAT 21F",
+        "FLIGHT BA 2490",
+        "2026",
+        "GATE 6",
+        "TIME 10:30",
+    ],
+)
+def test_a_request_is_spoken_once_within_ten_seconds(text):
+    events = list(demo.play(text, load_packs(demo.KIOSK.packs)))
+    assert [event.text for event in events if isinstance(event, Word)] == text.split()
+    (speech,) = [event for event in events if isinstance(event, Speech)]
+    assert speech.time_s < 10
+
+
+def test_the_demo_has_the_kiosks_packs_and_patterns():
+    kiosk = load_settings(Path(__file__).parents[2] / "firmware_config/profiles/kiosk.toml")
+    assert (kiosk.packs, kiosk.conversation) == (demo.KIOSK.packs, demo.KIOSK.conversation)
+
+
+def test_a_site_tries_its_patterns_and_answers(run, tmp_path):
+    (tmp_path / "site.toml").write_text(
+        'conversation.patterns = ["##:##"]\n[[answers]]\nwords = ["14:35"]\ntext = "On time."'
+    )
+    result = run("1435", "--config", str(tmp_path / "site.toml"), "--pack", "asl", "--pack", "asl-digits")
+    assert result.stdout.endswith("answers On time.\nRecognised: 14:35\n")
 
 
 @needs_espeak

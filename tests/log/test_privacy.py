@@ -11,12 +11,12 @@ from ishara.settings import Settings
 from ishara.settings.log import LogSettings
 from tests.log.helpers import HAND, records, sign, word
 
-NEVER_SAID = {"pack", "word_id", "call_id", "part", "problem", "outcome"}
+NEVER_SAID = {"pack", "word_id", "call_id", "reply_id", "part", "problem", "outcome"}
 
 
 def filled(kind):
     def value(field):
-        if field.name in NEVER_SAID or field.type in (float, bool, int):
+        if field.name in NEVER_SAID or field.type in (float, bool, int, bool | None):
             return 1
         return "SECRET" if field.type is str or typing.get_origin(field.type) is None else ("SECRET",)
 

@@ -1,13 +1,18 @@
 import json
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
 from ishara.core.errors import IsharaError
 from ishara.packs.pack import SHIPPED, load_pack, shipped_names
+from ishara.settings import Settings
+from ishara.settings.loading import load_settings
 from ishara.tools.cli import main
+
+PROFILES = Path(__file__).parents[2] / "firmware_config" / "profiles"
 
 
 @pytest.fixture
@@ -71,3 +76,14 @@ def test_a_weak_pack_is_a_preview_and_a_bad_one_stops_no_other(folder, key, valu
     result = CliRunner().invoke(main, ["packs", "absent", str(folder)])
     assert result.exit_code == 1 and "No pack 'absent'" in result.stderr
     assert result.stdout.startswith("asl (preview)")
+
+
+def test_a_noncommercial_pack_says_so_and_only_the_field_test_loads_it():
+    assert "Not for commercial use" in CliRunner().invoke(main, ["packs", "asl-travel"]).stdout
+    profiles = {path.stem: load_settings(path) for path in PROFILES.glob("*.toml")} | {"default": Settings()}
+    loading = [
+        name
+        for name, site in profiles.items()
+        if any(load_pack(each).manifest.is_noncommercial for each in site.packs)
+    ]
+    assert loading == ["field-test"]

@@ -1,6 +1,7 @@
 import itertools
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -13,7 +14,7 @@ from ishara.drawing.poses import asl_pose
 from ishara.outputs.screen.composer import Composer
 from ishara.outputs.screen.fonts import LATIN
 from ishara.outputs.screen.layout import lay_out
-from ishara.outputs.screen.panels import Banner, Choices, PicturedHands, Text
+from ishara.outputs.screen.panels import Banner, Choices, PicturedHands, Text, WordPage
 from ishara.outputs.screen.renderer import Renderer
 from ishara.outputs.screen.surface import COLOURS, DARK
 from ishara.outputs.screen.text import Type
@@ -41,7 +42,7 @@ views = st.builds(
     pack=st.sampled_from([ENGLISH, ARABIC]),
     status=st.sampled_from(["idle", "come_closer", "hand_seen", "out_of_service"]),
     held=st.sampled_from(["", "A", "hello"]),
-    control=st.sampled_from(["", "", "undo", "cancel", "options", "choose"]),
+    control=st.sampled_from(["", "", "undo", "cancel", "options", "choose", "yes"]),
     held_progress=st.floats(0, 1),
     word=words,
     message=words,
@@ -55,7 +56,10 @@ views = st.builds(
     countdown_share=st.floats(0, 1),
     staff=st.sampled_from(["unavailable", "available", "confirm", "called", "coming"]),
     reply=st.just("") | words,
-    reply_age_s=st.floats(0, 100),
+    reply_share=st.floats(0, 1, exclude_max=True),
+    reply_asks=st.booleans(),
+    reply_picture=st.sampled_from([b"", cv2.imencode(".png", np.full((3, 4, 3), 99, np.uint8))[1].tobytes()]),
+    advice=st.sampled_from(["", "", "slower"]),
     faults=st.sampled_from([(), ("camera", "speaker", "log", "broker")]),
     instruction=st.just("") | words,
     target_label=st.sampled_from(["", "", "J", "toilet"]),
@@ -100,7 +104,12 @@ def read(view, size, times_s=range(0, 24, 2)):
         (replace(SEEN, menu=MENU, chosen_option=4), ["ISL", "#5/5", "Close hand"], []),
         (replace(IDLE, offers=("please", "help")), ["Did you mean", "please", "help", "Options"], []),
         (replace(IDLE, staff="available", other_languages=("ISL",)), ["Call staff", "ISL", "Raise your"], []),
-        (replace(IDLE, staff="confirm"), ["Call staff?", "Yes, call"], ["Calling"]),
+        (replace(IDLE, staff="confirm"), ["Call staff?", "Yes, call", "No"], ["Calling", "Cancel"]),
+        (replace(IDLE, reply="Alone?", reply_asks=True, reply_share=0.9), ["Yes", "No"], []),
+        (replace(SEEN, advice="slower"), ["Not read", "Sign more slowly"], ["I see"]),
+        (replace(IDLE, advice="spell_it"), ["Not read", "Spell the word"], []),
+        (replace(IDLE, message="HI", spoken="HI", has_voice=False), ["Show this"], ["Said", "sound"]),
+        (replace(IDLE, word="HI", speak_in_s=1, has_voice=False), ["About to finish"], ["speak"]),
         (replace(SEEN, staff="called"), ["Calling staff"], ["coming"]),
         (replace(IDLE, staff="coming", reply="Gate 4"), ["Staff are coming", "Staff say", "Gate 4"], []),
         (
@@ -124,7 +133,7 @@ def test_every_page_of_a_reply_is_shown_before_it_may_be_cleared(size):
     reply = " ".join(f"word{number:02}" for number in range(100))
     conversation, said = Conversation([load_pack("asl")], Settings()), ""
     conversation.step(0, Reply(reply))
-    for now_s in range(0, 400, 2):
+    for now_s in range(130):
         said += read(conversation.step(now_s, None).view, size, [0])
     assert all(word in said for word in reply.split())
 
@@ -150,6 +159,18 @@ def test_panels_neither_overlap_nor_leave_the_screen(view, size):
         assert 0 <= left < right <= size[0] and 0 <= top < bottom <= size[1]
         covered[top:bottom, left:right] += 1
     assert covered.max() == 1
+
+
+def test_a_large_screen_pages_through_the_vocabulary_by_topic():
+    packs, layout = (load_pack("asl"), load_pack("asl-travel")), lay_out(1920, 1080)
+    view = View(packs[0], packs)
+    shown = [
+        Composer(view, layout, Type(LATIN, False), 0, now_s).panels()[layout.chart]
+        for now_s in range(0, 60, 5)
+    ]
+    pages = {page.heading: page.words for page in shown if isinstance(page, WordPage)}
+    assert {word for words in pages.values() for word in words} == {s.label for s in packs[1].manifest.signs}
+    assert "where" in pages["Signs I know: Questions"]
 
 
 def test_a_moving_hand_repaints_a_small_part_of_a_large_screen():

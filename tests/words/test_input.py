@@ -15,7 +15,7 @@ few = settings(max_examples=20)
 
 
 def features(observations, use_face=True):
-    track = HandPaths.of_clip(observations, use_face)
+    track = HandPaths.of_clip(observations, "unit" if use_face else "none")
     return sequence_features(track.cut([track.span_s], STEPS))[0]
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from ishara.decoder.patterns import Patterns, Shape, chance_beginning
+from ishara.decoder.patterns import LONGEST_NUMBER, CodeShape, Patterns, chance_beginning
 from ishara.decoder.script import fold, write
 from ishara.decoder.site import site_entries
 from ishara.decoder.wordlist import BARRED, WordList
@@ -22,7 +22,7 @@ TURN_SHARE = 0.15
 EDGE = " "
 MAX_CACHED = 4096
 
-Expected = tuple[Shape, ...]
+Expected = tuple[CodeShape, ...]
 
 
 class Spelling(NamedTuple):
@@ -75,7 +75,9 @@ class Lexicon:
         if not listed_only:
             for shape, chance in self._as_codes(key, expected).items():
                 known[shape.write(letters)] += chance * (len(shape.signs) == len(key))
-            mixed = self._as_mix(key) * TURN_SHARE if any(map(str.isdigit, key)) else 0.0
+            # The usual patterns hold the short numbers.
+            is_mix = any(map(str.isdigit, key)) and not (key.isdigit() and len(key) <= LONGEST_NUMBER)
+            mixed = self._as_mix(key) * TURN_SHARE * is_mix
             # Where the letters write a listed word, being a name too must not lift it above a commoner one.
             text = write(letters, self.language)
             commonest = max(known, key=known.__getitem__) if known[text] else text
@@ -86,8 +88,8 @@ class Lexicon:
         ]
         return sorted(found, reverse=True)
 
-    def _as_codes(self, key: str, expected: Expected) -> dict[Shape, float]:
-        chances: dict[Shape, float] = defaultdict(float)
+    def _as_codes(self, key: str, expected: Expected) -> dict[CodeShape, float]:
+        chances: dict[CodeShape, float] = defaultdict(float)
         for shapes, share in ((self.patterns.anywhere, OTHER_SHARE), (expected, EXPECTED_SHARE)):
             for shape, chance in chance_beginning(shapes, key, self._letter_count).items():
                 chances[shape] += share * chance

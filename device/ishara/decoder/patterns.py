@@ -11,8 +11,9 @@ from ishara.core.errors import IsharaError
 ANY_LETTER, ANY_DIGIT = "@", "#"
 SEPARATORS = ":.-/"  # written, but not signed
 # Where twins allow both, as for 26 and V6, a plain number is the likelier; and so is what the site lists.
-NUMBER_WEIGHT, SITE_WEIGHT = 2, 4
+NUMBER_WEIGHT, SITE_WEIGHT = 2, 20
 DOUBLED_CHANCE = 0.05  # under a tenth, since a hand that settles on a digit looks like one that repeats it
+LONGEST_NUMBER = 4  # among the shapes that need no word before them
 
 _SHAPES_AFTER = {
     "": "# ## ### #### @# @## @@### @@####",
@@ -36,7 +37,7 @@ USUAL_PATTERNS = (
 
 
 @dataclass(frozen=True)
-class Shape:
+class CodeShape:
     """Of one word."""
 
     text: str
@@ -83,20 +84,20 @@ class Patterns:
     def __init__(self, site_patterns: Iterable[str]) -> None:
         """The site's are added to the usual ones."""
         weights = dict.fromkeys(USUAL_PATTERNS, 1) | dict.fromkeys(site_patterns, SITE_WEIGHT)
-        self._after: dict[tuple[Shape, ...], list[Shape]] = {}
+        self._after: dict[tuple[CodeShape, ...], list[CodeShape]] = {}
         for text, weight in weights.items():
             *cues, last = _checked(text)
-            shape = Shape(last, weight * (NUMBER_WEIGHT if set(last) <= {ANY_DIGIT, ":"} else 1))
-            self._after.setdefault(tuple(map(Shape, cues)), []).append(shape)
+            shape = CodeShape(last, weight * (NUMBER_WEIGHT if set(last) <= {ANY_DIGIT, ":"} else 1))
+            self._after.setdefault(tuple(map(CodeShape, cues)), []).append(shape)
         self.anywhere = tuple(self._after.pop(()))
         self.longest_cue = max(map(len, self._after))
 
-    def after(self, keys: Sequence[str]) -> tuple[Shape, ...]:
+    def after(self, keys: Sequence[str]) -> tuple[CodeShape, ...]:
         """The shapes that these words, the last ones signed, lead one to expect."""
         return tuple(
             shape
             for cues, shapes in self._after.items()
-            if len(cues) <= len(keys) and all(map(Shape.fits, cues, keys[-len(cues) :]))
+            if len(cues) <= len(keys) and all(map(CodeShape.fits, cues, keys[-len(cues) :]))
             for shape in shapes
         )
 
@@ -112,7 +113,7 @@ def _checked(pattern: str) -> list[str]:
     return words
 
 
-def chance_beginning(shapes: Sequence[Shape], key: str, letter_count: int) -> dict[Shape, float]:
+def chance_beginning(shapes: Sequence[CodeShape], key: str, letter_count: int) -> dict[CodeShape, float]:
     """For each shape that `key` can begin, the chance of both."""
     total = sum(shape.weight for shape in shapes)
     chances = {shape: shape.weight * shape.share_beginning(key, letter_count) / total for shape in shapes}

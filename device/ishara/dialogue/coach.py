@@ -5,7 +5,7 @@ import math
 from ishara.core.view import Advice
 from ishara.decoder.hypothesis import Hypothesis
 
-ATTEMPT_S = 1.0  # a hand that is up for less was only passing, or keeping the text on the screen
+ATTEMPT_S = 1.3  # a hand that is up for less was only passing, or keeping the text on the screen
 FRUITLESS_S = 4.0  # a hand that stays up so long with nothing read has failed, though it is not lowered
 ADVICE_S = 5.0
 FORGET_S = 30.0

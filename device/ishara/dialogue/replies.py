@@ -83,7 +83,7 @@ class Replies:
         received = Replied(time_s=now_s, text=reply.text, reply_id=entry.reply_id, automatic=reply.automatic)
         if not refusal:
             self._queue.append(entry)
-        if reply.automatic:
+        if len(self._queue) == 1:
             self._aside_until_s = -math.inf
         return [received, *(entry.end(now_s, refusal or unseen) if refusal or unseen else [])]
 
@@ -119,7 +119,8 @@ class Replies:
             entry.state, entry.problem = ("showing", "") if in_view else ("waiting", hidden_by)
         if entry.shown_s >= entry.reading_s:
             events = entry.end(now_s)
-            if (len(self._queue) > 1 and not entry.asks) or entry.shown_s + entry.hidden_s >= entry.stay_s:
+            has_stayed = max(entry.shown_s, now_s - entry.ended_s) >= entry.stay_s
+            if has_stayed or (len(self._queue) > 1 and not entry.asks):
                 self._queue.popleft()
         elif entry.hidden_s >= MAX_WAIT_S:
             events = self._queue.popleft().end(now_s, hidden_by or "The visitor kept signing.")

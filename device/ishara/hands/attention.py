@@ -47,6 +47,7 @@ class _Followed:
     def __init__(self, hand: Hand, posture: Posture, height_px: int) -> None:
         self.hand, self.posture, self._height_px = hand, posture, height_px
         self.first = self.shaped = self.rested = posture
+        self._settled: Posture | None = None  # its second sighting, since the tracker's first is rough
         self.alive = False
         self.believed = hand.presence >= BELIEVED_PRESENCE
         self.bystander = False  # it was up beside the signer
@@ -54,7 +55,8 @@ class _Followed:
     def see(self, hand: Hand, posture: Posture) -> None:
         self.hand, self.posture = hand, posture
         self.believed |= hand.presence >= BELIEVED_PRESENCE
-        self.alive |= posture.moved(self.first) > TREMOR or posture.reshaped(self.first) > NEW_SHAPE
+        self._settled = self._settled or posture
+        self.alive |= posture.moved(self._settled) > TREMOR or posture.reshaped(self._settled) > NEW_SHAPE
         if posture.reshaped(self.shaped) > NEW_SHAPE:
             self.shaped = self.rested = posture
         elif posture.moved(self.rested) > NEW_PLACE:

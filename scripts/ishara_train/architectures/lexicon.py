@@ -25,13 +25,13 @@ from ishara_train.tasks.words.augmentation import Rng
 from ishara_train.tasks.words.batches import Batches, varied_features
 from ishara_train.tasks.words.clips import APART, Clips, checked_clips, collect, is_sign
 from ishara_train.tasks.words.negatives import GESTURES
-from ishara_train.tasks.words.training import Lessons, finish_net, representative_of, teach_words
+from ishara_train.tasks.words.training import Regimen, finish_net, representative_of, teach_words
 
 MEMORY_FILE = "lexicon-memory.npz"
 WIDTH, DIRECTION_SIZE = 192, 256
 SCALE = 20.0  # from a cosine to a logit
 # In training a clip's own sign must lead by the margin, which packs a sign's few clips closely.
-LESSONS = Lessons(learning_rate=0.012, batch=128, weight_decay=0.15, margin=0.2 * SCALE, mixup=0.0)
+REGIMEN = Regimen(learning_rate=0.012, batch=128, weight_decay=0.15, margin=0.2 * SCALE, mixup=0.0)
 STEPS_PER_ROOT_SIGN = 125
 VIEWS_OF_A_TAKE = 24
 DISPLACED_FROM = 0.2  # the share of a new sign's views that an outside sign must win to count as the same
@@ -90,7 +90,7 @@ class LexiconArchitecture:
             model = keras.Sequential([body, Cosines(len(classes), use_bias=False)])
             batches = Batches(clips, classes, use_face=False, rng=rng, ways=GESTURES)
             watched = collect(watch, "origin", others_apart=True) if watch else None
-            history = teach_words(model, batches, self.steps(len(classes)), LESSONS, watched)
+            history = teach_words(model, batches, self.steps(len(classes)), REGIMEN, watched)
             directions = dict(zip(classes, _unit(model.get_weights()[-1].T), strict=True))
         labels = [*filter(is_sign, directions), NONE]
         arrays = {

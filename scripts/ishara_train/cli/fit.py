@@ -8,6 +8,7 @@ import click
 import msgspec
 
 from ishara.packs.pack import load_pack, shipped_names
+from ishara.packs.terms import Terms
 from ishara.tools.cli.group import json_option, print_json
 from ishara_train.architectures import MODULES
 from ishara_train.cli.shared import data_argument, print_figures, seed_option, signs_option
@@ -44,6 +45,8 @@ clips_option = partial(click.option, multiple=True, type=click.Path(path_type=Pa
     default=1.0,
     help="Train a spelling or word net this many times as long.",
 )
+@click.option("--terms", metavar="TEXT", help="The data's terms of use, which the pack then carries.")
+@click.option("--noncommercial", is_flag=True, help="The data is not for commercial use, so the pack is not.")
 @seed_option
 @json_option
 def command(
@@ -58,6 +61,8 @@ def command(
     silent: tuple[Path, ...],
     no_spelling: bool,
     effort: float,
+    terms: str | None,
+    noncommercial: bool,
     seed: int,
     as_json: bool,
 ) -> None:
@@ -81,6 +86,9 @@ def command(
             signs=signs,
             base=base,
             effort=effort,
+            terms=[Terms(text=terms or "Not for commercial use", noncommercial=noncommercial)]
+            if terms or noncommercial
+            else [],
             spelling=not no_spelling,
             spelled=read_clips(spelled),
             silent=read_clips(silent),

@@ -7,13 +7,20 @@ from ishara.core.errors import IsharaError
 from ishara.core.net import Net
 from ishara.packs.pack import load_pack
 from ishara.packs.spotting import Spotting
+from ishara.packs.terms import Terms
 from ishara.readers.reading import Reading
 from ishara.readers.words import WordReader
+from ishara_train import architectures
 from ishara_train.architectures import lstm, sequence
+from ishara_train.architectures.lexicon import LexiconArchitecture
 from ishara_train.datasets import Dataset
 from ishara_train.fit import Options, fit
 from ishara_train.sample import Sample
-from ishara_train.tasks.words.calibration import calibrate_spotting
+from ishara_train.tasks.words import negatives
+from ishara_train.tasks.words.augmentation import retime
+from ishara_train.tasks.words.batches import Batches
+from ishara_train.tasks.words.calibration import calibrate_spotting, first_spotting
+from ishara_train.tasks.words.clips import collect
 from ishara_train.tasks.words.training import SequenceArchitecture
 from tests.words.signing import perform
 
@@ -68,13 +75,70 @@ def test_data_that_cannot_teach_a_sign_is_named():
         lstm.ARCHITECTURE.train(takes("rise"), seed=0, base=load_pack("asl-words"))
 
 
+def test_an_invented_non_sign_is_never_a_sign_of_the_pack():
+    clips = collect(takes("please", "sorry", "rise"), "unit")
+    labels, rng = ("please", "rise", "sorry", "none"), np.random.default_rng(0)
+    fist = retime(rng, clips[clips.labels == "sorry"].movements, 0).points[0]
+
+    def with_a_fist(rng, signs, donors):
+        signs.points[:] = fist
+        return np.ones(len(signs), bool)
+
+    def invented(way):
+        targets = Batches(clips, labels, True, rng, ways=[way]).draw(600)[1]
+        return np.count_nonzero((targets[:, -1] > 0) & (targets[:, 2] == 0))
+
+    assert invented(with_a_fist) < 0.1 * invented(negatives._gesturing)
+
+
+@pytest.fixture(scope="module")
+def lexicon():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(architectures, "MANY_SIGNS", 4)
+        patch.setattr(LexiconArchitecture, "steps", lambda *_: 120)
+        samples = takes("rise", "fall", "please", "sorry", "clap", face=False)
+        terms = [Terms(text="Not for sale", noncommercial=True)]
+        options = Options(folds=0, signs=("rise", "please"), terms=terms, topics={"Manners": ["please"]})
+        return fit(lambda needs: Dataset(needs, samples=samples), "made-up", options).pack
+
+
+def test_many_signs_teach_a_pack_of_a_few_where_its_limits_are(lexicon):
+    assert [(sign.label, sign.topic) for sign in lexicon.manifest.signs] == [
+        ("please", "Manners"),
+        ("rise", ""),
+    ]
+    accepted = {sign: read(lexicon, sign) for sign in ("rise", "please", "sorry", "fall", "clap")}
+    assert {sign: each.label for sign, each in accepted.items() if each.accepted} == {
+        "rise": "rise",
+        "please": "please",
+    }
+    assert read(lexicon, "please", face_px=(150, 200)).accepted  # a face places it, though training had none
+
+
+def test_extending_a_lexicon_adds_an_outside_sign_and_inherits_the_terms(monkeypatch, lexicon):
+    pack = trained(monkeypatch, takes("sorry"), 0, base=lexicon)
+    assert pack.manifest.is_noncommercial
+    for sign in ("sorry", "please", "rise"):
+        assert (read(pack, sign).label, read(pack, sign).accepted) == (sign, True)
+    assert not read(pack, "fall").accepted
+
+
+def test_noncommercial_data_cannot_join_a_share_alike_pack(monkeypatch):
+    with pytest.raises(IsharaError, match="must stay free.*HaGRID"):
+        trained(
+            monkeypatch, takes("rise"), 0, base=load_pack("asl"), terms=[Terms(text="No", noncommercial=True)]
+        )
+
+
 def level(unknown_confidence, count=50, base=None):
     readings = [Reading(("a", "b"), np.array([0.9, 0.1]), sure, True) for sure in (0.95, unknown_confidence)]
-    return calibrate_spotting(readings * count, ["a", "none"] * count, takes("rise"), base).min_confidence
+    first = first_spotting("unit", base)
+    return calibrate_spotting(first, readings * count, ["a", "none"] * count, base is not None).min_confidence
 
 
 def test_the_threshold_rises_just_above_held_out_mistakes():
     assert level(0.1) == 0.5
+    assert level(0.1, count=500) == 0.2
     assert level(0.78) == 0.8
     assert level(0.1, count=3) == Spotting().min_confidence
     base = load_pack("asl-words")

@@ -49,7 +49,7 @@ def _split(area: Area, at_px: int, gap_px: int) -> tuple[Area, Area]:
 
 
 class Composer:
-    def __init__(self, view: View, layout: Layout, type: Type, shown_s: float, now_s: float) -> None:
+    def __init__(self, view: View, layout: Layout, type: Type, shown_s: float, now_s: float = 0.0) -> None:
         """`shown_s` is how long the view's headline has stood."""
         self._now_s = now_s
         self._view, self._layout, self._type, self._shown_s = view, layout, type, shown_s

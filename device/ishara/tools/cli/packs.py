@@ -25,6 +25,8 @@ def _as_json(pack: Pack) -> dict[str, object]:
         "signs": [sign.label for sign in manifest.signs],
         "score": manifest.score,
         "preview": manifest.is_preview,
+        "terms": [each.text for each in manifest.terms],
+        "noncommercial": manifest.is_noncommercial,
         "folder": str(pack.folder),
     }
 
@@ -36,12 +38,15 @@ def _in_words(pack: Pack) -> str:
         whom = "unseen people" if score.unseen_people else "people it may know, not on strangers"
         measured = f"{score.top1:.1%} top-1 on {whom} ({score.samples:,} samples)"
     kind = "moving" if manifest.spotting else "still"
-    signs = f"{len(manifest.signs)} {kind} signs: " + " ".join(sign.label for sign in manifest.signs)
+    signs = f"{len(manifest.signs)} {kind} signs: " + (", " if manifest.spotting else " ").join(
+        sign.label for sign in manifest.signs
+    )
     title = click.style(manifest.name, bold=True) + (" (preview)" if manifest.is_preview else "")
     return "\n".join(
         [
             f"{title}: {_language(manifest)}",
             f"  {measured}",
+            *(f"  Terms of use: {each.text}." for each in manifest.terms),
             textwrap.fill(signs, 100, initial_indent="  ", subsequent_indent="    "),
             f"  {pack.folder}",
         ]

@@ -8,7 +8,7 @@ from ishara.core.errors import IsharaError
 from ishara.core.events import Event, Word
 from ishara.core.pipeline import Pipeline
 from ishara.dialogue.conversation import Conversation
-from ishara.drawing.signer import spell_frames
+from ishara.drawing.signer import LETTERS_PER_S, spell_frames
 from ishara.outputs import Output
 from ishara.packs.pack import Pack, load_packs
 from ishara.settings import Settings
@@ -23,11 +23,12 @@ def play(
     settings: Settings = KIOSK,
     outputs: Sequence[Output] = (),
     paced: bool = False,
+    letters_per_s: float = LETTERS_PER_S,
 ) -> Iterator[Event]:
     """The pipeline is given the frames and never the text. `paced` keeps to real time, for watching."""
     pipeline = Pipeline(Conversation(packs, settings), outputs)
     began_s, now_s = time.monotonic(), 0.0
-    for frame in spell_frames(text):
+    for frame in spell_frames(text, letters_per_s=letters_per_s):
         now_s = frame.time_s
         if paced:
             time.sleep(max(began_s + now_s - time.monotonic(), 0))
@@ -35,8 +36,9 @@ def play(
     yield from pipeline.feed(now_s, EndOfInput()).events
 
 
-def recognised(text: str) -> str:
-    return " ".join(event.text for event in play(text, load_packs(KIOSK.packs)) if isinstance(event, Word))
+def recognised(text: str, letters_per_s: float = LETTERS_PER_S) -> str:
+    events = play(text, load_packs(KIOSK.packs), letters_per_s=letters_per_s)
+    return " ".join(event.text for event in events if isinstance(event, Word))
 
 
 def self_test() -> str:

@@ -23,7 +23,7 @@ def seconds_between(first: Logged, last: Logged) -> float | None:
     return end.at - start.at if same_clock and end.at >= start.at else None
 
 
-class Calls:
+class CallWaits:
     def __init__(self) -> None:
         self._first_rings: dict[tuple[str, str], Logged] = {}
         self._waits_s: dict[tuple[str, str], float | None] = {}

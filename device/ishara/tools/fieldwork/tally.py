@@ -8,7 +8,7 @@ from typing import Any, get_args
 from ishara.core.events import Outcome
 from ishara.outputs.log.files import Header
 from ishara.outputs.log.reader import LogReader, Record
-from ishara.tools.fieldwork.episodes import Calls, Outages
+from ishara.tools.fieldwork.episodes import CallWaits, Outages
 from ishara.tools.fieldwork.report import (
     Confusion,
     Day,
@@ -73,7 +73,7 @@ class Tally:
         self._signs: dict[tuple[str, str], SignRow] = {}
         self._confidence_sums: defaultdict[tuple[str, str], float] = defaultdict(float)
         self._participants: dict[str, Participant] = {}
-        self._calls, self._outages = Calls(), Outages()
+        self._calls, self._outages = CallWaits(), Outages()
         self._confusions: Counter[tuple[str, str, str]] = Counter()
         self._wrong_words: Counter[str] = Counter()
         self._trials, self._marks = Share(), Share()

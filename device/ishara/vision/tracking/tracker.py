@@ -71,7 +71,8 @@ class Tracker:
     def _follow(self, frame: Frame, needs: Needs) -> list[tuple[Track, Look]]:
         """Carries each hand along, and gives those that the net must read."""
         searching = self._search.errand.busy or self._face.errand.busy
-        short_of_cores = searching and self._reader.takes_every_core  # then the lower hand makes do
+        # Then the lower hand makes do, unless it is still: the change of net would pass for a sign of life.
+        short_of_cores = searching and self._reader.takes_every_core
         due: list[tuple[Track, Look]] = []
         for track in sorted(self._tracks, key=lambda track: track.region.y_px):
             patience = (
@@ -79,7 +80,7 @@ class Tracker:
             )
             if region := track.follow(frame, patience):
                 unheeded = track.region.hangs and needs.hands == 1
-                fine = needs.pooled or not (unheeded or (due and short_of_cores))
+                fine = needs.pooled or not (unheeded or (due and short_of_cores and track.stirred))
                 due.append((track, Look(region, fine)))
         return due
 

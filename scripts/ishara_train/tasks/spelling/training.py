@@ -19,7 +19,7 @@ from ishara_train.console import counted, say
 from ishara_train.export import export_int8
 from ishara_train.measuring.splits import choose_split
 from ishara_train.movement import moving_labels
-from ishara_train.sample import Sample
+from ishara_train.sample import Sample, at_most
 from ishara_train.tasks.memory import encode_memory, open_memory, resume
 from ishara_train.tasks.spelling import lessons
 from ishara_train.tasks.spelling.alignment import align, signs_for
@@ -30,7 +30,6 @@ from ishara_train.tasks.still import memory
 from ishara_train.tasks.still.extension import with_rehearsal
 from ishara_train.tasks.still.gathering import gather
 from ishara_train.tasks.teaching import teach
-from ishara_train.training import at_most
 
 FILE, MEMORY_FILE = "spelling.tflite", "spelling-memory.npz"
 MOMENTS_A_SIGN = 80_000

@@ -27,7 +27,7 @@ SMOOTHING = 0.02
 
 
 @dataclass(frozen=True)
-class Lessons:
+class Regimen:
     learning_rate: float
     batch: int = 64
     weight_decay: float = 0.3
@@ -71,7 +71,7 @@ class SequenceArchitecture:
             resume(model, memory.weights, memory.labels, labels)
         steps = self.steps(len(labels), memory is not None)
         watched = collect(watch, face_use) if watch else None
-        history = teach_words(model, batches, steps, Lessons(self.learning_rate), watched)
+        history = teach_words(model, batches, steps, Regimen(self.learning_rate), watched)
         net = finish_net(self.name, model, labels, representative)
         return Trained(
             (net,), history, {memory_file: WordMemory(labels, model.get_weights(), averages).encode()}
@@ -93,20 +93,20 @@ def finish_net(name: str, model: keras.Model, labels: Sequence[str], representat
 
 
 def teach_words(
-    model: keras.Model, batches: Batches, steps: int, lessons: Lessons, watched: Clips | None
+    model: keras.Model, batches: Batches, steps: int, regimen: Regimen, watched: Clips | None
 ) -> dict[str, list[float]]:
     def loss(targets: Any, logits: Any) -> Any:
         return keras.losses.categorical_crossentropy(
-            targets, logits - lessons.margin * targets, True, SMOOTHING
+            targets, logits - regimen.margin * targets, True, SMOOTHING
         )
 
     schedule = keras.optimizers.schedules.CosineDecay(
-        0.0, steps - steps // 10, 0.01, warmup_target=lessons.learning_rate, warmup_steps=steps // 10
+        0.0, steps - steps // 10, 0.01, warmup_target=regimen.learning_rate, warmup_steps=steps // 10
     )
-    optimizer = keras.optimizers.AdamW(schedule, weight_decay=lessons.weight_decay)
+    optimizer = keras.optimizers.AdamW(schedule, weight_decay=regimen.weight_decay)
     model.compile(optimizer, loss, metrics=["accuracy"], jit_compile=False)
     return model.fit(
-        _feed(batches, lessons),
+        _feed(batches, regimen),
         epochs=EPOCHS,
         steps_per_epoch=max(steps // EPOCHS, 1),
         validation_data=_watched(watched, batches.labels) if watched else None,
@@ -115,14 +115,14 @@ def teach_words(
     ).history
 
 
-def _feed(batches: Batches, lessons: Lessons) -> Iterator[tuple[Floats, Floats]]:
-    size = lessons.batch
+def _feed(batches: Batches, regimen: Regimen) -> Iterator[tuple[Floats, Floats]]:
+    size = regimen.batch
     while True:
         features, targets = batches.draw(DRAW + size // 2)
         for start in range(0, len(targets) - size + 1, size):
             x, y = features[start : start + size], targets[start : start + size]
-            if lessons.mixup:
-                share = batches.rng.beta(lessons.mixup, lessons.mixup, (size, 1)).astype(np.float32)
+            if regimen.mixup:
+                share = batches.rng.beta(regimen.mixup, regimen.mixup, (size, 1)).astype(np.float32)
                 share = np.minimum(share, 1 - share)
                 x, y = x + share[..., None] * (x[::-1] - x), y + share * (y[::-1] - y)
             yield x, y

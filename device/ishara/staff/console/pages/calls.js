@@ -14,9 +14,9 @@ function waitedText(minutes) {
 
 function callState(caller) {
   if (caller.call_ids.length) return `Calling ${waitedText(caller.waited_min)}${caller.rings > 1 ? `, ${caller.rings} rings` : ""}`;
-  if (caller.unconfirmed) return "Answered. The terminal has not heard yet.";
+  if (caller.unconfirmed) return "Answered. It has not heard yet.";
   if (!caller.answered_ids.length) return "No call";
-  return caller.untold ? "Answered, but nobody was told. Go and look." : "Answered. The visitor has been told.";
+  return caller.untold ? "Answered, but nobody was told." : "The visitor has been told.";
 }
 
 export function createCall(...extras) {

@@ -24,7 +24,7 @@ export class Replies {
     this.counter = make("p", { className: "hint counter", role: "status" });
     this.phrases = make("div", { className: "phrases" });
     this.list = make("ol", { className: "rows replies", ariaLive: "polite" });
-    form.append(make("div", { className: "entry" }, this.field, make("button", {}, "Send")), this.counter, this.phrases, this.list);
+    form.append(make("div", { className: "entry" }, this.field, make("button", {}, "Send")), this.counter, this.list, this.phrases);
     // A reply is for whoever stood there when its first letter was typed.
     this.field.oninput = () => {
       this.#typedFor = this.field.value ? this.#typedFor || this.#terminal?.visit_id : "";
@@ -73,6 +73,7 @@ export class Replies {
     const reply = { url, reply_id: newId(), text, state: "sending", problem: "", at: Date.now(), heardAt: Date.now() };
     sent.push(reply);
     this.#draw();
+    this.list.scrollTop = this.list.scrollHeight;
     try {
       await request(url, JSON.stringify({ text, reply_id: reply.reply_id, visit_id, expires_s: serverClock() + EXPIRY_S }));
     } catch (error) {
