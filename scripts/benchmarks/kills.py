@@ -32,7 +32,7 @@ def write_video(path: Path) -> None:
     """At double speed, so that events come thick and fast."""
     writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), FRAMES_PER_S, SIZE_PX)
     for number, frame in enumerate(spell_frames("WAY")):
-        if number % 2 and 10 < number < 74:
+        if 6 < number < 44:
             writer.write(frame.bgr)
     writer.release()
 

@@ -26,6 +26,7 @@ class Ingredient(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class CheckSet(Conditions, frozen=True, kw_only=True):
     title: str
     data: tuple[str, ...]
+    scores_pack: bool = True  # False where it holds too few of the signs to stand for them all
 
 
 class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -92,7 +93,7 @@ def follow(recipe: Recipe, name: str, data_folder: Path) -> tuple[Fitted, list[C
         paths = [data_folder / path for path in check.data]
         float_nets = None if checks else fitted.float_nets
         checked = check_pack(fitted.pack, paths, check, float_nets)
-        if not checks and checked.scores.top1 is not None:
+        if check.scores_pack and not checks and checked.scores.top1 is not None:
             score = Score(
                 top1=checked.scores.top1,
                 samples=checked.scores.with_hand,

@@ -31,7 +31,7 @@ def video(tmp_path_factory):
     """It ends with the hand still raised. It plays at half speed, for a machine that is busy."""
     path = tmp_path_factory.mktemp("video") / "way.avi"
     writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), FRAMES_PER_S / 2, SIZE_PX)
-    for frame in itertools.islice(spell_frames(WORD), 72):
+    for frame in itertools.islice(spell_frames(WORD, letters_per_s=1), 96):
         writer.write(frame.bgr)
     writer.release()
     return path

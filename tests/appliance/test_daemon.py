@@ -42,7 +42,7 @@ def logged(rig):
 
 def keeps_answering(rig, text="Gate 4"):
     rig.inbox.post(Reply(text))
-    return wait_until(lambda: rig.view.reply == text)
+    return wait_until(lambda: text in [reply.text for reply in rig.view.replies])
 
 
 def reload(rig, settings):

@@ -132,7 +132,7 @@ def test_replies_arrive_and_text_leaves_only_on_request(site, share_text, text):
     assert Client(desk).ask("/api/terminals/t1/reply", {"text": "Gate 12"}).status == 200
     wait_until(lambda: rows(desk)[0].reply_legible)
     assert (terminal.view.reply, rows(desk)[0].text) == ("Gate 12", text)
-    Client(desk).ask("/api/terminals/t1/reply", {"text": "\U0010fffd"})
+    Client(desk).ask("/api/terminals/t1/reply", {"text": "A\U0010fffd"})
     wait_until(lambda: rows(desk)[0].reply_legible is False)
 
 

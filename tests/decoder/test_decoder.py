@@ -6,6 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ishara.core.errors import IsharaError
+from ishara.decoder.twins import share_against_twin
+from ishara.drawing.poses import ASL
+from ishara.hands.posture import Posture
 from ishara.packs.manifest import SignSpec
 from ishara.packs.pack import load_pack
 from tests.decoder.fakes import DIGITS, LETTERS, RAISED, Script, pack_of
@@ -170,8 +173,25 @@ def test_a_bad_pattern_says_how_to_write_one(pattern):
         Script(patterns=[pattern])
 
 
-def test_with_the_shipped_packs_d_may_be_1_and_a_number_is_always_on_offer():
+def test_with_the_shipped_packs_d_may_be_1_and_a_number_in_doubt_is_only_offered():
     script = Script([load_pack("asl"), load_pack("asl-digits")], patterns=["@#", "@##"])
     gate, word = script.read("BDV"), script.read("DO")
-    assert (gate.text, word.text) == ("B12", "DO")
-    assert "10" in word.offers
+    assert (gate.text, word.text, set(word.offers)) == ("B12", "", {"DO", "10"})
+
+
+@pytest.mark.parametrize(
+    ("before", "signed", "text"),
+    [("GATE", "W", "6"), ("SEAT", "VWF", "26F"), ("AT", "VO35", "20:35"), ("FLIGHT", "BAVWO", "BA260")],
+)
+def test_the_word_before_settles_twins_with_no_settings(before, signed, text):
+    script = Script([load_pack("asl"), load_pack("asl-digits")])
+    assert (script.read(before).text, script.read(signed).text) == (before, text)
+
+
+@pytest.mark.parametrize(("shape", "other"), [("D", "1"), ("1", "D")])
+def test_the_hand_tells_1_from_d(shape, other):
+    posture = Posture.measure(0, ASL[shape].points() * 50)
+    assert (share_against_twin(shape, other, posture), share_against_twin(other, shape, posture) < 0.3) == (
+        1,
+        True,
+    )

@@ -10,8 +10,9 @@ from ishara.core.errors import IsharaError
 
 ANY_LETTER, ANY_DIGIT = "@", "#"
 SEPARATORS = ":.-/"  # written, but not signed
-# Where twins allow both, as for 26 and V6, a plain number is the likelier; and so is what the site lists.
-NUMBER_WEIGHT, SITE_WEIGHT = 2, 20
+# Where twins allow both, as for 26 and V6, a plain number is the likelier, and all the more with no word
+# before it. What the site lists is likelier still.
+NUMBER_WEIGHT, SITE_WEIGHT = 2, 30
 DOUBLED_CHANCE = 0.05  # under a tenth, since a hand that settles on a digit looks like one that repeats it
 LONGEST_NUMBER = 4  # among the shapes that need no word before them
 
@@ -87,7 +88,10 @@ class Patterns:
         self._after: dict[tuple[CodeShape, ...], list[CodeShape]] = {}
         for text, weight in weights.items():
             *cues, last = _checked(text)
-            shape = CodeShape(last, weight * (NUMBER_WEIGHT if set(last) <= {ANY_DIGIT, ":"} else 1))
+            is_number = set(last) <= {ANY_DIGIT, ":"}
+            shape = CodeShape(
+                last, weight * (NUMBER_WEIGHT if is_number else 1 if cues else 1 / NUMBER_WEIGHT)
+            )
             self._after.setdefault(tuple(map(CodeShape, cues)), []).append(shape)
         self.anywhere = tuple(self._after.pop(()))
         self.longest_cue = max(map(len, self._after))

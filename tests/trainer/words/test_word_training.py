@@ -124,7 +124,7 @@ def test_extending_a_lexicon_adds_an_outside_sign_and_inherits_the_terms(monkeyp
 
 
 def test_noncommercial_data_cannot_join_a_share_alike_pack(monkeypatch):
-    with pytest.raises(IsharaError, match="must stay free.*HaGRID"):
+    with pytest.raises(IsharaError, match=r"must stay free.*HaGRID"):
         trained(
             monkeypatch, takes("rise"), 0, base=load_pack("asl"), terms=[Terms(text="No", noncommercial=True)]
         )

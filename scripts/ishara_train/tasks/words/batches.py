@@ -42,7 +42,9 @@ class Batches:
         self._loose_share = min(1.1 / len(labels) ** 0.5, 0.5)
         signs = np.flatnonzero([is_sign(label) for label in labels])
         rows = (rng.choice(np.flatnonzero(self._targets[:, sign]), EXAMPLES_OF_A_SIGN) for sign in signs)
-        self._lookalikes = Lookalikes((varied_features(rng, self._signs[each]) for each in rows), signs)
+        self._lookalikes = Lookalikes(
+            (varied_features(rng, self._signs[each], self._loose_share) for each in rows), signs
+        )
 
     def draw(self, count: int) -> tuple[Floats, Floats]:
         """About `count` inputs, shuffled, with the probabilities that the net should give them."""

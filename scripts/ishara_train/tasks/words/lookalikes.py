@@ -7,8 +7,6 @@ from numpy.typing import NDArray
 
 from ishara.core.observation import Floats
 
-REACH_QUANTILE = 0.95  # of a sign's own examples lie within its reach
-
 
 def _outline(features: Floats) -> Floats:
     """What a clip holds and how much it moves, whenever in the clip that is."""
@@ -21,7 +19,7 @@ class Lookalikes:
         outlines = np.array([_outline(each) for each in examples])
         self._classes, self._centres = classes, outlines.mean(axis=1)
         strays = np.square(outlines - self._centres[:, None]).sum(axis=-1)
-        self._reaches = np.quantile(strays, REACH_QUANTILE, axis=1)
+        self._reaches = strays.max(axis=1)
 
     def are_other_signs(self, features: Floats, sources: NDArray[np.intp]) -> NDArray[np.bool_]:
         """Which of these, each made from the sign in `sources`, would pass for another."""
