@@ -51,7 +51,8 @@ def join(clips: Sequence[Sample]) -> Sample:
 
 def sentences(clips: Sequence[Sample], length: int = 3, seed: int = 0) -> list[list[Sample]]:
     """Each signer's clips in a random order, in rows of different signs."""
-    order, by_framing = np.random.default_rng(seed).permutation(len(clips)), {}
+    order = np.random.default_rng(seed).permutation(len(clips))
+    by_framing: dict[tuple[str | None, int], list[Sample]] = {}
     for clip in (clips[number] for number in order):
         by_framing.setdefault((clip.signer, clip.observations[0].width_px), []).append(clip)
     rows = [
