@@ -100,7 +100,8 @@ def test_switching_sign_language_by_hand_and_by_button():
 def test_calling_staff_by_hand_needs_a_confirmation():
     visitor = Visitor(can_call_staff=True).hold("options", 1.2)
     assert (visitor.view.staff, visitor.of(StaffCalled)) == ("confirm", [])
-    assert visitor.hold("no", 1).view.staff == "available"
+    # The wrist turns by way of upright: a straight blend of opposite poses would shrink the hand to a point.
+    assert visitor.move(0.15, "S").hold("no", 1).view.staff == "available"
     assert visitor.lower(1).hold("options", 1.2).hold("yes", 1).view.staff == "called"
     assert visitor.lower().words == []
 
