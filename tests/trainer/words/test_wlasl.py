@@ -40,7 +40,8 @@ def test_the_index_gives_words_and_signers(download, name):
         ("thank you", "wlasl-4", download / "videos/57645.mp4"),
     ]
     assert "1 of the 4 videos" in data.notes[0]
-    assert "not for commercial use" in data.credit[0]
+    assert "C-UDA" in data.credit[0]
+    assert [terms.noncommercial for terms in data.terms] == [True]
 
 
 def test_a_subset_file_picks_its_videos(download):
