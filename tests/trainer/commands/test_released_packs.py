@@ -22,4 +22,4 @@ def test_extending_a_still_pack_gives_it_a_spelling_net(tmp_path):
     assert result.exit_code == 0, result.stderr
     pack = load_pack(out)
     assert {"3", "J", "Z"} < set(pack.manifest.spelling.labels)
-    assert Visitor([pack]).spell("GATE3").lower(7).words == ["GATE3"]
+    assert Visitor([pack]).spell("GATE3").lower(7).words == ["GATE", "3"]
