@@ -129,7 +129,7 @@ def test_staff_sign_in_and_answer_a_call_by_keyboard_and_text_stays_text(page, s
     page.get_by_role("link", name="Try it").focus()
     for key in ("Tab", "Enter"):
         page.keyboard.press(key)
-    expect(page.locator("#call")).to_contain_text("Answered")
+    expect(page.locator("#call")).to_contain_text("The visitor has been told.")
     assert terminal.view.staff == "coming"
     page.get_by_role("button", name=MARKUP, exact=True).press("Enter")
     expect(page.locator(".replies bdi")).to_have_text(MARKUP)
