@@ -25,6 +25,15 @@ def visit(page, served, path=""):
     expect(page).to_have_title(re.compile(". – Ishara"))
 
 
+def open_at_desk(page, site, broker):
+    desk = site.desk(broker)
+    wait_until(lambda: desk.roster.problem is None)
+    terminal = site.member(broker, 1)
+    visit(page, desk)
+    page.locator(".tile").click()
+    return terminal
+
+
 def type_reply(page, text):
     page.get_by_label("Reply", exact=True).fill(text)
     page.keyboard.press("Enter")
@@ -53,12 +62,7 @@ def terminal(request, site, page):
         terminal = site.console()
         visit(page, terminal.output)
     else:
-        broker = site.broker()
-        desk = site.desk(broker)
-        wait_until(lambda: desk.roster.problem is None)
-        terminal = site.member(broker, 1)
-        visit(page, desk)
-        page.locator(".tile").click()
+        terminal = open_at_desk(page, site, site.broker())
     expect(page.get_by_role("button", name="Yes", exact=True)).to_be_visible()
     return terminal
 
@@ -101,11 +105,7 @@ def test_a_reply_begun_for_one_visitor_does_not_reach_the_next(page, terminal):
 
 def test_a_reply_through_a_frozen_broker_is_reported_and_never_shown_late(page, site):
     broker = site.broker()
-    desk = site.desk(broker)
-    wait_until(lambda: desk.roster.problem is None)
-    terminal = site.member(broker, 1)
-    visit(page, desk)
-    page.locator(".tile").click()
+    terminal = open_at_desk(page, site, broker)
     broker.signal(signal.SIGSTOP)
     type_reply(page, "Stay there")
     expect(states(page)).to_have_text(["Sending"])
